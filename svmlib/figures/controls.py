@@ -289,7 +289,7 @@ class Value(Input):
     high: float = LARGEST_VALUE
 
     def check(self, value: Any) -> Any:
-        array = _frozen(np.clip(_frozen(value, self.name), self.low, self.high), self.name)
+        array = _frozen(_frozen(value, self.name).clip(self.low, self.high), self.name)
         if array.shape != np.shape(self.default):
             raise ValueError(f"{self.name} must have the shape {np.shape(self.default)}.")
         if array.ndim:
@@ -325,7 +325,7 @@ class Points(Input):
         if y.ndim != 1 or (X.shape != (len(y), 2) and X.size + y.size):
             raise ValueError(f"{self.name} needs two columns, and one label for each row.")
         features, classes = (tuple(map(str, n)) for n in (data.feature_names, data.class_names))
-        if len(features) != 2 or (classes and not np.isin(y, class_labels(classes)).all()):
+        if len(features) != 2 or (classes and not {*y.tolist()} <= {*class_labels(classes)}):
             raise ValueError(f"The names of {self.name} do not match its columns and labels.")
         return Dataset(X.reshape(-1, 2), y, features, classes)
 

@@ -23,7 +23,7 @@ def refit(
     what to tell the reader (usually nothing).
     """
     X, y = data
-    if len(np.unique(y)) < 2:
+    if len(set(y.tolist())) < 2:
         return None, "A boundary needs points of both classes. Add some, or reset."
     start = state.memo.get(key)
     if start is not None and len(start) != len(y):
@@ -95,5 +95,6 @@ def project(points: ArrayLike, azimuth: float, elevation: float) -> tuple[Array,
     a, e = np.radians([azimuth, elevation])
     right = [np.cos(a), np.sin(a), 0.0]
     up = [-np.sin(a) * np.sin(e), np.cos(a) * np.sin(e), np.cos(e)]
-    seen = np.asarray(points, dtype=float) @ np.array([right, up, np.cross(right, up)]).T
+    near = [np.sin(a) * np.cos(e), -np.cos(a) * np.cos(e), np.sin(e)]
+    seen = np.asarray(points, dtype=float) @ np.array([right, up, near]).T
     return seen[..., :2], seen[..., 2]

@@ -42,6 +42,8 @@ class Box:
         self._shift = self.left - x0 * self._scale[0], self.top - y1 * self._scale[1]
         self.scale: Array = np.array(self._scale)
         self.shift: Array = np.array(self._shift)
+        # Boxes of equal geometry draw a mark alike.
+        self.geometry = (*self.edges(), x0, x1, y0, y1, *self._logs)
 
     def edges(self, margin: float = 0.0) -> tuple[float, float, float, float]:
         """Return the left, top, right and bottom, each moved outward by `margin`."""
@@ -64,7 +66,7 @@ class Box:
     def position(self, pixel: Array) -> tuple[float, float]:
         """Convert a pixel to the nearest position in the panel, without meaningless digits."""
         edges = self.edges()
-        warped = (np.clip(pixel, edges[:2], edges[2:]) - self.shift) / self.scale
+        warped = (np.minimum(np.maximum(pixel, edges[:2]), edges[2:]) - self.shift) / self.scale
         x, y = (
             10.0**value if log else round(value, 2 + math.ceil(math.log10(abs(scale))))
             for value, scale, log in zip(warped.tolist(), self._scale, self._logs, strict=True)

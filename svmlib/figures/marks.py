@@ -73,14 +73,18 @@ class Text:
 
 @dataclass
 class Grip:
-    """What happens when the reader takes hold of markers. A string names an input to set."""
+    """What happens when the reader takes hold of markers. A string names an input to set.
+
+    A screen reader says the `label` and a marker's position, after its row if `numbered`.
+    """
 
     name: str
     rows: Sequence[int]
-    labels: Sequence[str]
+    label: str
     drag: str | Callable[[int, float, float], object] | None = None
     click: str | Callable[[int], object] | None = None
     step: tuple[float, float] | None = None
+    numbered: bool = False
 
 
 @dataclass

@@ -3,15 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
-from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
-from contourpy import ContourGenerator, contour_generator
 from numpy.typing import ArrayLike
 
 from svmlib.arrays import Array, Indices
 from svmlib.datasets import Dataset
+from svmlib.figures.contours import Contours
 from svmlib.figures.marks import Anchor, Arrow, Dash, Grip, Mark, Markers, Path, Text, class_style
 from svmlib.models import LinearModel
 
@@ -19,21 +18,23 @@ Limits: TypeAlias = tuple[float, float]
 Ticks: TypeAlias = Sequence[float] | Mapping[float, str] | None
 
 HEAT_LEVELS = 24
-_GAP = np.full((1, 2), np.nan)
 
 
 def _pairs(points: ArrayLike) -> Array:
     return np.asarray(points, dtype=float).reshape(-1, 2)
 
 
-def _strokes(shapes: Array) -> Array:
-    """Join n shapes of k corners, (n, k, 2), into one path that lifts the pen after each."""
-    return _pairs(np.concatenate([shapes, np.full((len(shapes), 1, 2), np.nan)], axis=1))
+def _strokes(*corners: tuple[ArrayLike, ArrayLike]) -> Array:
+    """Join shapes into one path that lifts the pen after each. A corner is their xs and ys."""
+    count = np.broadcast(*[values for corner in corners for values in corner]).size
+    shapes = np.full((count, len(corners) + 1, 2), np.nan)
+    for k, (xs, ys) in enumerate(corners):
+        shapes[:, k, 0], shapes[:, k, 1] = xs, ys
+    return _pairs(shapes)
 
 
-def _rectangles(left: Array, bottom: Array, right: Array, top: Array) -> Array:
-    corners = [left, bottom, right, bottom, right, top, left, top]
-    return _strokes(np.stack(np.broadcast_arrays(*corners), axis=-1).reshape(-1, 4, 2))
+def _rectangles(left: Array, bottom: ArrayLike, right: Array, top: Array) -> Array:
+    return _strokes((left, bottom), (right, bottom), (right, top), (left, top))
 
 
 @lru_cache(maxsize=64)
@@ -41,11 +42,6 @@ def _spaced(first: float, last: float, count: int, log: bool) -> Array:
     values = (np.geomspace if log else np.linspace)(first, last, count)
     values.flags.writeable = False
     return values
-
-
-@lru_cache(maxsize=4096)
-def _point_label(row: int, name: str, x: float, y: float) -> str:
-    return f"Point {row}, {name or 'data'}, at {x:.3g}, {y:.3g}"
 
 
 def _radii(size: ArrayLike, count: int) -> Array:
@@ -85,7 +81,7 @@ class Panel:
     marks: list[Mark] = field(default_factory=list)
     area: tuple[str, Callable[[float, float], object]] | None = None
     press: str | None = None
-    _traced: tuple[Array, ContourGenerator] | None = field(default=None, init=False, repr=False)
+    _traced: tuple[object, Contours] | None = field(default=None, init=False, repr=False)
 
     @property
     def shape(self) -> float:
@@ -113,8 +109,7 @@ class Panel:
 
     def segments(self, starts: ArrayLike, ends: ArrayLike, **style: Any) -> None:
         """Join each start to its end, in the style of `line`."""
-        pairs = np.broadcast_arrays(_pairs(starts), _pairs(ends))
-        self.line(_strokes(np.stack(pairs, axis=1)), **style)
+        self.line(_strokes(tuple(_pairs(starts).T), tuple(_pairs(ends).T)), **style)
 
     def hline(self, y: float, **style: Any) -> None:
         """Draw a level line, thin and grey unless told otherwise."""
@@ -179,7 +174,7 @@ class Panel:
     ) -> None:
         """Draw upright bars from `base` to `heights`; `width` is in data units."""
         x, top = np.asarray(xs, dtype=float), np.asarray(heights, dtype=float)
-        outline = _rectangles(x - width / 2, np.full_like(x, base), x + width / 2, top)
+        outline = _rectangles(x - width / 2, base, x + width / 2, top)
         self.marks.append(Path(outline, color, fill=fill, legend=legend))
 
     def text(
@@ -212,19 +207,16 @@ class Panel:
         values = getattr(model, "decision_function", model)(_pairs(np.dstack(np.meshgrid(xs, ys))))
         return values.reshape(len(ys), len(xs), *values.shape[1:])
 
-    def _contours(self, scores: Array) -> ContourGenerator:
+    def _contours(self, scores: Array) -> Contours:
         # Setting up takes longer than tracing, and a boundary traces one grid six times.
-        if self._traced is None or not np.array_equal(self._traced[0], scores):
-            xs, ys = self.grid(scores.shape[1], scores.shape[0])
-            kinds: Any = {"line_type": "ChunkCombinedNan", "fill_type": "ChunkCombinedOffset"}
-            self._traced = scores.copy(), contour_generator(xs, ys, scores, **kinds)
+        key = scores.shape, scores.tobytes()
+        if self._traced is None or self._traced[0] != key:
+            self._traced = key, Contours(*self.grid(scores.shape[1], scores.shape[0]), scores)
         return self._traced[1]
 
     def contour(self, scores: Array, levels: ArrayLike, **style: Any) -> None:
         """Draw the curves on which `scores` equals each level, in the style of `line`."""
-        found: Any = self._contours(scores).multi_lines(np.ravel(levels))
-        parts = [part for ((line,),) in found if line is not None for part in (line, _GAP)]
-        self.line(np.concatenate([_GAP, *parts]), **style)
+        self.line(self._contours(scores).lines(levels), **style)
 
     def band(
         self,
@@ -237,11 +229,8 @@ class Panel:
         legend: str = "",
     ) -> None:
         """Shade the region where low < scores ≤ high."""
-        found: Any = self._contours(scores).filled(low, high)
-        (points,), (offsets,) = found
-        loops = [] if points is None else pairwise(offsets.tolist())
-        parts = [part for start, end in loops for part in (points[start:end], _GAP)]
-        self.marks.append(Path(np.concatenate([_GAP, *parts]), color, fill=fill, legend=legend))
+        outline = self._contours(scores).band(low, high)
+        self.marks.append(Path(outline, color, fill=fill, legend=legend))
 
     def boundary(self, model: Any, *, margins: bool = True, shade: bool = True) -> None:
         """Draw a classifier's two regions, its boundary f = 0 and its margins f = ±1.
@@ -272,14 +261,16 @@ class Panel:
 
         With ``color=None`` the middle is blank, `low` is blue and `high` is orange.
         """
-        share = np.clip((np.asarray(values, dtype=float) - low) / ((high - low) or 1.0), 0, 1)
-        level = np.rint(np.nan_to_num(share if color else 2 * share - 1) * HEAT_LEVELS)
+        share = ((np.asarray(values, dtype=float) - low) / ((high - low) or 1.0)).clip(0, 1)
+        level = np.rint((share if color else 2 * share - 1) * HEAT_LEVELS)
         xs, ys = self.grid(level.shape[1] + 1, level.shape[0] + 1)
-        for shade in np.unique(level[level != 0]):
-            i, j = np.nonzero(level == shade)
-            cells = _rectangles(xs[j], ys[i], xs[j + 1], ys[i + 1])
+        i, j = (abs(level) > 0).nonzero()
+        cells = _rectangles(xs[j], ys[i], xs[j + 1], ys[i + 1]).reshape(-1, 5, 2)
+        shades = level[i, j]
+        for shade in sorted(set(shades.tolist())):
             hue = color or ("orange" if shade > 0 else "blue")
-            self.marks.append(Path(cells, hue, fill=0.9 * abs(shade) / HEAT_LEVELS))
+            fill = 0.9 * abs(shade) / HEAT_LEVELS
+            self.marks.append(Path(_pairs(cells[shades == shade]), hue, fill=fill))
 
     # Markers, and what the reader can take hold of
 
@@ -323,17 +314,13 @@ class Panel:
         places, classes = _pairs(data.X if at is None else at), class_numbers(data)
         radii = _radii(size, len(places))
         for k, name in enumerate(data.class_names or ("",)):
-            rows = np.flatnonzero(classes == k)
+            (rows,) = (classes == k).nonzero()
             grip = None
             if drag or click:
-                labels = [
-                    _point_label(row, name, x, y)
-                    for row, (x, y) in zip(rows.tolist(), places[rows].tolist(), strict=True)
-                ]
-                grip = Grip("points", rows.tolist(), labels, drag, click)
+                grip = Grip("points", rows.tolist(), name or "data", drag, click, numbered=True)
             color, shape = class_style(k)
             self.markers(
-                places[rows],
+                places.take(rows, axis=0),
                 shape=shape,
                 color=color,
                 size=radii[rows],
@@ -359,10 +346,9 @@ class Panel:
         brings it there. `step` is how far an arrow key moves it (in decades on a log axis),
         for a knob that snaps to a grid.
         """
-        x, y = _pairs(at)[0]
         move = name if drag is None else lambda _, x, y: drag(x, y)
-        grip = Grip(name, [0], [f"{label}, at {x:.3g}, {y:.3g}"], move, step=step)
-        self.markers([x, y], shape="knob", color=color, size=7.0, grip=grip)
+        grip = Grip(name, [0], label, move, step=step)
+        self.markers(_pairs(at)[0], shape="knob", color=color, size=7.0, grip=grip)
         if anywhere:
             self.press = name
 
@@ -392,7 +378,7 @@ class Scene:
         """Return the first mark that carries each legend entry, markers before lines."""
         entries: dict[str, Path | Markers] = {}
         marks = [mark for panel in self.panels for mark in panel.marks]
-        keyed = [mark for mark in marks if isinstance(mark, Path | Markers) and mark.legend]
+        keyed = [mark for mark in marks if isinstance(mark, (Path, Markers)) and mark.legend]
         for mark in sorted(keyed, key=lambda m: 2 if isinstance(m, Path) else m.hollow):
             entries.setdefault(mark.legend, mark)
         return entries

@@ -18,8 +18,7 @@ class Session:
     """A figure with its current state and scene.
 
     A `snapshot`, then `settings`, replace the opening values; Reset returns to them.
-    `key` keeps the
-    drawing's ids apart from others on the page.
+    `key` keeps the drawing's ids apart from others on the page.
     """
 
     def __init__(
@@ -30,7 +29,7 @@ class Session:
         snapshot: dict[str, Any] | None = None,
     ) -> None:
         self.figure, self.key, self.width, self.tool = figure, key, float(WIDE), "move"
-        self.state = State(figure.inputs)
+        self.state, self._memory = State(figure.inputs), svg.Memory()
         self._defaults = dict(self.state.values)
         self.restore(snapshot or {})
         for name, value in (settings or {}).items():
@@ -158,7 +157,7 @@ class Session:
         scene = self.scene
         return {
             "controls": self._controls(),
-            "svg": svg.render(scene, self.width, self.key),
+            "svg": svg.render(scene, self.width, self.key, self._memory),
             "description": scene.description,
             "readouts": [[name, readout(value)] for name, value in scene.readouts.items()],
             "message": scene.message,

@@ -7,6 +7,7 @@ Most marks are a few numbers, for which plain floats are several times quicker t
 """
 
 import html
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -28,6 +29,7 @@ _CORNERS = {
 _CORNERS["cross"] = [(0.71 * (x - y), 0.71 * (x + y)) for x, y in _CORNERS["plus"]]
 _FAR = 1e6  # Browsers drop a path whose coordinates are much larger.
 _PEN_UP = 99_999_999  # Stands for NaN among whole numbers.
+_ARRAYS = {Path: ["points"], Markers: ["points", "size"], Arrow: ["start", "end"], Text: ["at"]}
 _CONTROL_CHARACTERS = dict.fromkeys(range(32), " ")
 
 
@@ -45,6 +47,11 @@ def color(name: str, extra: str = "") -> str:
 def words(x: float, y: float, text: str, attributes: str = "") -> str:
     """Return a text element."""
     return f'<text x="{x:.1f}" y="{y:.1f}" {attributes}>{escape(text)}</text>'
+
+
+def group(attributes: str, children: Iterable[str]) -> str:
+    """Return a group, with tabs around its children, by which the ES module tells them apart."""
+    return "\t".join([f"<g {attributes}>", *filter(None, children), "</g>"])
 
 
 @lru_cache(maxsize=1024)
@@ -84,7 +91,7 @@ def _arrow(mark: Arrow, box: Box) -> str:
     corners = start, end - 0.9 * head, end, end - head * (1 + 0.42j), end - head * (1 - 0.42j)
     tail, neck, tip, left, right = (f"{10 * z.real:.0f} {10 * z.imag:.0f}" for z in corners)
     return (
-        f'<path {path_paint(mark.color, mark.width, "solid", 1, 0)} d="M{tail} {neck}"/>'
+        f'<path {path_paint(mark.color, mark.width, "solid", 1, 0)} d="M{tail} {neck}"/>\t'
         f'<path {path_paint(mark.color, 0, "solid", 1, 1)} d="M{tip} {left} {right}"/>'
     )
 
@@ -116,24 +123,32 @@ def marker_paint(mark: Markers) -> str:
     return paint + (f' opacity="{mark.opacity:.3g}"' if mark.opacity < 1 else "")
 
 
+@lru_cache(maxsize=8192)
+def _grip(key: str, row: int, label: str, numbered: bool, x: float, y: float, outline: str) -> str:
+    name = f"Point {row}, " * numbered + f"{escape(label)}, at {x:.3g}, {y:.3g}"
+    return f'<path {key}:{row}" role="button" aria-label="{name}" d="{outline}"/>'
+
+
 def _markers(mark: Markers, box: Box, panel: int) -> str:
     # Small panels get smaller markers, or they would be all ink.
     shrink = 1.0 if mark.shape == "knob" else min(1.0, 0.62 + box.width / 1400)
     left, top, right, bottom = box.edges(margin=0.5)
-    places = zip(box.pixels(mark.points).tolist(), mark.size.tolist(), strict=True)
-    outlines = {
-        i: symbol(mark.shape, x, y, shrink * radius)
-        for i, ((x, y), radius) in enumerate(places)
+    places = zip(*box.pixels(mark.points).T.tolist(), mark.size.tolist(), strict=True)
+    outlines = [
+        symbol(mark.shape, x, y, shrink * radius)
         if left <= x <= right and top <= y <= bottom
-    }
+        else ""
+        for x, y, radius in places
+    ]
     if not (grip := mark.grip):
-        return f'<path {marker_paint(mark)} d="{"".join(outlines.values())}"/>' if outlines else ""
+        return f'<path {marker_paint(mark)} d="{"".join(outlines)}"/>' if any(outlines) else ""
     key = f'data-{"handle" if grip.drag else "pick"}="{panel}:{escape(grip.name)}'
     body = [
-        f'<path {key}:{grip.rows[i]}" role="button" aria-label="{escape(grip.labels[i])}" d="{d}"/>'
-        for i, d in outlines.items()
+        _grip(key, row, grip.label, grip.numbered, x, y, outline)
+        for row, x, y, outline in zip(grip.rows, *mark.points.T.tolist(), outlines, strict=True)
+        if outline
     ]
-    return f"<g {marker_paint(mark)}>{''.join(body)}</g>"
+    return group(marker_paint(mark), body)
 
 
 def _label(mark: Text, box: Box) -> str:
@@ -148,6 +163,16 @@ def _label(mark: Text, box: Box) -> str:
     style = f'text-anchor="{mark.anchor}" font-size="{mark.size:g}" fill="currentColor"'
     halo = 'stroke="#fff" stroke-width="3" stroke-opacity=".85" paint-order="stroke"'
     return words(x, y, mark.text, f"{color(mark.color, ' svm-halo')} {style} {halo}")
+
+
+def look(mark: Mark) -> Hashable:
+    """Return a value that is equal for two marks only if `draw` gives them the same text."""
+    fields = vars(mark).copy()
+    for name in _ARRAYS[type(mark)]:
+        fields[name] = fields[name].tobytes()
+    if grip := fields.get("grip"):
+        fields["grip"] = grip.name, grip.label, grip.numbered, bool(grip.drag), *grip.rows
+    return tuple(fields.values())
 
 
 def draw(mark: Mark, box: Box, panel: int) -> str:

@@ -23,7 +23,44 @@ const gripOf = (element) => element.dataset.handle ?? element.dataset.pick;
 const groupOf = (id) => id.slice(0, id.lastIndexOf(":"));
 
 function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  if (element.textContent === text) return;
+  if (text && element.firstChild) element.firstChild.data = text;
+  else element.textContent = text;
+}
+
+function assign(element, name, value) {
+  if (element.getAttribute(name) !== String(value)) element.setAttribute(name, value);
+}
+
+// Patching the picture. An element that is kept keeps its focus and style, and the browser paints
+// only what moved. Each function returns whether anything to take hold of may have come or gone.
+
+const GRIP_TEXT = / data-(handle|pick|panel)=/;
+const CHANGING = / (d|x|y|aria-label)="([^"&]*)"|>([^<&]+)/g; // Entities are left to the parser.
+
+/** `before` and `after` hold an opening tag, the markup of each child, and a closing tag. */
+function patchChildren(parent, before, after) {
+  let regrouped = false;
+  for (let i = 1; i < after.length - 1; i += 1) {
+    if (after[i] !== before[i]) regrouped = patch(parent.children[i - 1], before[i], after[i]) || regrouped;
+  }
+  return regrouped;
+}
+
+function patch(element, before, after) {
+  const [old, parts] = [before.split("\t"), after.split("\t")];
+  if (parts.length > 1 && parts.length === old.length && parts[0] === old[0]) {
+    return patchChildren(element, old, parts);
+  }
+  if (element.firstElementChild || before.replace(CHANGING, "$1") !== after.replace(CHANGING, "$1")) {
+    element.outerHTML = after;
+    return GRIP_TEXT.test(before + after);
+  }
+  for (const [, name, value, text] of after.matchAll(CHANGING)) {
+    if (name) assign(element, name, value);
+    else write(element, text);
+  }
+  return false;
 }
 
 // Controls. Each builder returns its element and a function that shows a newer description.
@@ -33,9 +70,9 @@ function slider(spec, set) {
   const shown = make("span", { className: "svm-value", ariaHidden: "true" });
   input.oninput = () => set(input.valueAsNumber);
   const show = ({ last, value, text }, settled) => {
-    input.max = last;
-    if (settled) input.value = value;
-    input.ariaValueText = text;
+    assign(input, "max", last);
+    if (settled && input.valueAsNumber !== value) input.value = value;
+    assign(input, "aria-valuetext", text);
     write(shown, text);
   };
   return { element: make("div", {}, caption(spec.label), input, shown), show, input };
@@ -243,7 +280,8 @@ class LiveFigure {
         const frame = await backend.send(request, (...progress) => this.showProgress(...progress));
         this.epoch = epoch;
         if (!frame.error) for (const e of events) if (e.value?.content !== undefined) this.uploads.set(e.name, e);
-        this.show(frame);
+        this.due = frame;
+        if (!this.held?.early) this.showDue();
       } catch (error) {
         this.fail(error);
       }
@@ -282,17 +320,22 @@ class LiveFigure {
 
   // Showing a frame.
 
+  showDue() {
+    if (this.due) this.show(this.due);
+    this.due = null;
+  }
+
   show(frame) {
     const { root, picture } = this;
     const focused = picture.contains(document.activeElement) && this.focusedGroup;
-    this.draw(frame);
+    const regrouped = this.draw(frame);
     this.last = frame;
-    this.markTabStops();
+    if (regrouped) this.markTabStops();
     this.showReadouts(frame.readouts);
     this.showControls(frame.controls, !this.queue.length);
     this.say(frame.message);
     write(this.description, frame.description);
-    if (focused) this.refocus(focused); // Last, because it makes the browser lay the page out.
+    if (focused && regrouped) this.refocus(focused); // Last, because it makes the browser lay the page out.
     clearTimeout(this.announcing);
     if (root.contains(document.activeElement)) {
       this.announcing = setTimeout(() => write(this.announcer, frame.description), 600);
@@ -305,20 +348,17 @@ class LiveFigure {
     root.dataset.frame = Number(root.dataset.frame) + 1;
   }
 
-  // The SVG has one element on each line, and svg.py has escaped all its text.
+  // Returns as `patch` does. The SVG has one element on each line, and svg.py has escaped all its text.
   draw({ svg, description, tool }) {
     const [before, lines, drawing] = [this.lines, svg.split("\n"), this.picture.firstChild];
     this.lines = lines;
     if (before?.length !== lines.length || tool !== this.last.tool) {
       this.picture.innerHTML = svg;
-      return;
+      return true;
     }
-    const viewBox = lines[0].match(/viewBox="(.*?)"/)[1];
-    if (drawing.getAttribute("viewBox") !== viewBox) drawing.setAttribute("viewBox", viewBox);
-    drawing.ariaLabel = description;
-    [...drawing.children].forEach((child, i) => {
-      if (lines[i + 1] !== before[i + 1]) child.outerHTML = lines[i + 1];
-    });
+    assign(drawing, "viewBox", lines[0].match(/viewBox="(.*?)"/)[1]);
+    assign(drawing, "aria-label", description);
+    return patchChildren(drawing, before, lines);
   }
 
   showReadouts(readouts) {
@@ -473,16 +513,21 @@ class LiveFigure {
     held.at = this.locate(event);
     this.root.dataset.pointing = "";
     this.picture.setPointerCapture(event.pointerId);
+    this.picture.onpointerrawupdate = (move) => this.onMove(move);
     if (held.element) this.focus(held.element);
     if (held.jumps) this.send({ type: "drag", handle: held.handle, to: held.at });
   }
 
+  // A browser holds "pointermove" back until it is about to paint. Where it also sends raw updates,
+  // Python starts at once, and of the frames that it makes meanwhile only the newest is shown.
   onMove(event) {
     const { held } = this;
     if (!held?.drags || !event.isPrimary) return;
     const at = this.locate(event);
+    held.early = event.type === "pointerrawupdate";
+    if (!held.early) this.showDue();
     const by = at.map((value, axis) => value - held.at[axis]);
-    if (!held.moved && Math.hypot(...by) < (event.pointerType === "touch" ? 6 : 2)) return;
+    if (Math.hypot(...by) < (held.moved ? 0.01 : event.pointerType === "touch" ? 6 : 2)) return;
     Object.assign(held, { moved: true, at });
     const where = held.relative ? { by } : { to: at.map((value, axis) => value + held.offset[axis]) };
     this.send({ type: "drag", handle: held.handle, ...where });
@@ -491,7 +536,8 @@ class LiveFigure {
   onRelease(event) {
     if (!event.isPrimary) return;
     const { held } = this;
-    this.held = null;
+    this.held = this.picture.onpointerrawupdate = null;
+    this.showDue();
     if (held && !held.moved && !held.jumps && event.type === "pointerup") {
       this.send({ type: "tap", handle: held.handle, to: held.at });
     }

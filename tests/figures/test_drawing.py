@@ -74,6 +74,14 @@ def test_a_band_with_a_hole_has_the_right_area():
     assert area == pytest.approx(np.pi * (1.5**2 - 1), rel=0.01)
 
 
+def test_contours_leave_out_scores_that_are_not_finite():
+    panel = Panel((-2, 2), (-2, 2), equal=True)
+    scores = panel.scores(lambda X: np.where(X[:, 0] > 0, np.hypot(*X.T), np.nan))
+    panel.contour(scores, [1.5])
+    x, y = panel.marks[0].points[1:-1].T
+    assert x.min() > 0 and np.hypot(x, y) == pytest.approx(1.5, abs=0.005)
+
+
 def test_words_stay_words():
     words = '<b a="1">&</b>'
     panel = Panel((0, 1), (0, 1), words, words, title=words, xticks={0.5: words})
@@ -96,6 +104,8 @@ def test_convex_hull_agrees_with_qhull():
 def test_a_view_from_above_is_the_plane_and_height_is_nearness():
     places, nearness = project([[1, 2, 3]], azimuth=0, elevation=90)
     assert [*places[0], *nearness] == pytest.approx([1, 2, 3])
+    page, nearness = project(np.eye(3), azimuth=25, elevation=40)
+    assert nearness == pytest.approx(np.cross(*page.T))
 
 
 def plotted(model, X, y):

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from svmlib import figures
-from svmlib.figures import Points
+from svmlib.figures import Points, svg
 from svmlib.figures.layout import NARROW, WIDE
 from svmlib.figures.session import TOOL, Session
 from svmlib.figures.state import same
@@ -29,6 +29,7 @@ def respond(session, *events, width=None):
     json.dumps(frame, allow_nan=False)
     ElementTree.fromstring(frame["svg"])
     assert frame["description"]
+    assert frame["svg"] == svg.render(session.scene, session.width), "a remembered part is stale"
     words = [frame[part] for part in ("svg", "description", "message", "readouts")]
     assert not re.findall(r".{0,60}\bnan\b.{0,20}", str(words)), f"after {events}"
     return frame
