@@ -4,8 +4,9 @@ from sklearn.metrics import hinge_loss
 from sklearn.svm import SVC
 
 from svmlib.figures import load
+from svmlib.figures.gallery import descent
 from svmlib.figures.gallery._optimising import RULES, best_intercept
-from svmlib.figures.gallery.descent import landscape, walk
+from svmlib.figures.gallery.descent import landscape
 from svmlib.figures.session import Session
 
 DATA, OPTIMUM, _ = landscape()
@@ -21,6 +22,17 @@ def test_the_contours_use_the_best_intercept():
         scores = DATA.X @ w
         losses = np.maximum(0, 1 - DATA.y * (scores + np.linspace(-9, 9, 2001)[:, None]))
         assert hinge_loss(DATA.y, scores + b) <= losses.mean(axis=1).min() + 1e-12
+
+
+def walk(*settings):
+    return np.array([*descent.walk(*settings)])
+
+
+def test_stepping_back_and_forth_shows_the_same_walk():
+    session = Session(load("descent"), {"batch": "10"})
+    for step in (60, 3, 100):
+        session.respond([{"type": "set", "name": "step", "value": step}])
+        assert session.scene.readouts == scene(batch="10", step=step).readouts
 
 
 @pytest.mark.parametrize("rule", RULES)

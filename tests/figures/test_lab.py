@@ -103,6 +103,23 @@ def test_the_regions_drawn_for_many_classes_are_the_predictions():
     assert np.array_equal(lab.model.leads(grid).argmax(axis=1), lab.model.predict(grid))
 
 
+@pytest.mark.parametrize("kernel", ["linear", "polynomial", "RBF"])
+def test_the_quick_grid_holds_the_leads_of_its_points(kernel):
+    model = Lab(source="Wine", features=["ash", "magnesium"], kernel=kernel).model
+    xs, ys = np.linspace(1, 4, 7), np.linspace(60, 170, 5)
+    expected = [model.leads(np.column_stack([xs, np.full(7, y)])) for y in ys]
+    assert model.leads_on_grid(xs, ys) == pytest.approx(np.array(expected))
+
+
+@pytest.mark.parametrize("source", ["Two moons", "A noisy wave"])
+@pytest.mark.parametrize("kernel", ["linear", "RBF", "sigmoid"])
+def test_earlier_fits_leave_no_trace_in_the_numbers(source, kernel):
+    session = Lab(source=source, kernel=kernel, C=100.0).session
+    session.respond([{"type": "set", "name": "C", "value": 2.0}])
+    warm = session.respond([{"type": "drag", "handle": "0:points:3", "to": [300, 200]}])
+    assert warm["readouts"] == session.respond([{"type": "refresh"}])["readouts"]
+
+
 @pytest.mark.parametrize(
     "settings",
     [

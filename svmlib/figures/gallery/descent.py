@@ -1,6 +1,8 @@
 """Descent's path over the objective's contours, beside the boundary that it moves."""
 
-from itertools import islice
+from collections.abc import Iterator
+from copy import copy
+from itertools import chain, islice, tee
 
 import numpy as np
 
@@ -38,17 +40,20 @@ def landscape() -> tuple[Dataset, Fit, Panel]:
     return data, train_classifier(data.X, data.y, C), panel
 
 
-def walk(data: Dataset, rule: str, rate: float, batch: str, start: Array) -> Array:
-    """Return θ = (w₁, w₂, b) at the start and after each step."""
+def walk(data: Dataset, rule: str, rate: float, batch: str, start: Array) -> Iterator[Array]:
+    """Return θ = (w₁, w₂, b) at the start and after each step, to be read through a `copy`.
+
+    Each copy starts afresh, but a step is computed only once, and only when it is first read.
+    """
     theta = np.append(start, 0.0)
     path = descent_path(data.X, data.y, C, step_rule(rule, rate), BATCHES[batch], start=theta)
-    return np.array([theta, *islice(path, STEPS)])
+    return tee(chain([theta], islice(path, STEPS)), 1)[0]
 
 
 def draw(state: State) -> Scene:
     data, optimum, contours = state.cached(landscape)
-    path = state.cached(walk, data, state.rule, state.rate, state.batch, state.start)
-    path = path[: state.step + 1]
+    steps = state.cached(walk, data, state.rule, state.rate, state.batch, state.start)
+    path = np.array([*islice(copy(steps), state.step + 1)])
     w, b = path[-1, :2], path[-1, 2]
     model, objective = LinearModel(w, b), primal_objective(w, b, data.X, data.y, C)
     pulling = margins(w, b, *data) < 1

@@ -91,7 +91,9 @@ def result(state: State, posed: Problem) -> Result:
         )
 
     def compute(chosen: Recipe, X: np.ndarray, y: np.ndarray) -> Result:
-        return evaluate(chosen, X, y, state.progress)
+        labels = len(y) if posed.is_regression else y
+        memo: dict[object, object] = state.cached(lambda *_: {}, labels, chosen.kernel)
+        return evaluate(chosen, X, y, state.progress, memo)
 
     return state.cached(compute, recipe(state), posed.data.X, posed.targets)
 

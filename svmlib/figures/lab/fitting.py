@@ -8,10 +8,13 @@ import numpy as np
 
 from svmlib.arrays import Array, Indices
 from svmlib.certificate import Certificate
-from svmlib.kernels import RBF, Kernel, Linear, Polynomial, Sigmoid
-from svmlib.multiclass import pairs, train_one_vs_one, vote
+from svmlib.kernels import RBF, Kernel, Linear, Polynomial, Sigmoid, is_known_valid
+from svmlib.models import KernelModel
+from svmlib.multiclass import classify_pairs, pairs, vote
 from svmlib.selection import Split, Standardiser, folds
+from svmlib.solvers.budget import EXACT_ROWS, Settings
 from svmlib.training import train_regressor
+from svmlib.training_set import TrainingSet
 
 Report: TypeAlias = Callable[[float, str], None]
 
@@ -40,24 +43,38 @@ class Recipe:
             return Standardiser.fit(X)
         return Standardiser(np.zeros(X.shape[1]), np.ones(X.shape[1]))
 
-    def train(self, X: Array, y: Array, **settings: Any) -> "Classifier | Regressor":
-        """Standardise with these rows alone, and fit them."""
+    def train(
+        self, X: Array, y: Array, start: Array | None = None, **settings: Any
+    ) -> "Classifier | Regressor":
+        """Standardise with these rows alone, and fit them. `start` is an earlier fit's ``c``."""
         scale, kernel = self.scaler(X), KERNELS[self.kernel][0](**self.parameters)
+        # Only an exact fit of a convex problem is the same wherever it starts.
+        start = start if len(y) <= EXACT_ROWS and is_known_valid(kernel) else None
+        options = {"C": self.C, "kernel": kernel, "start": start, **settings}
         if self.epsilon is None:
-            return Classifier(scale, X, y, C=self.C, kernel=kernel, **settings)
-        options = {"C": self.C, "epsilon": self.epsilon, "kernel": kernel, **settings}
-        return Regressor(scale, self.scaler(y[:, None]), X, y, **options)
+            return Classifier(scale, X, y, **options)
+        return Regressor(scale, self.scaler(y[:, None]), X, y, epsilon=self.epsilon, **options)
 
 
 class Classifier:
     """One-vs-one, taking rows in the data's own units. `classes` are those that have rows."""
 
-    def __init__(self, scale: Standardiser, X: Array, y: Array, **options: Any) -> None:
-        self.scale = scale
-        self.classes, labels = np.unique(y.astype(np.intp), return_inverse=True)
+    def __init__(
+        self,
+        scale: Standardiser,
+        X: Array,
+        y: Array,
+        C: float,
+        kernel: Kernel,
+        start: Array | None,
+        **settings: Any,
+    ) -> None:
+        self.scale, self.classes = scale, np.array(sorted(set(y.tolist())), np.intp)
         if len(self.classes) < 2:
             raise ValueError("A boundary needs points of at least two classes.")
-        self.model = train_one_vs_one(scale(X), labels, **options)
+        data = TrainingSet(scale(X), kernel, None, Settings(**settings))
+        self.model = classify_pairs(data, self.classes.searchsorted(y), C, start)
+        self.c = self.model.c
         self.fits: Sequence[Any] = self.model.fits
         self.support: Indices = np.concatenate(self.model.support)
 
@@ -66,8 +83,22 @@ class Classifier:
 
     def leads(self, X: Array) -> Array:
         """Return each class's lowest score against a rival: 0 on its boundary, 1 on its margin."""
-        scores, k = self.model.pair_scores(self.scale(X)), len(self.classes)
-        leads = np.full((len(X), k), np.inf)
+        return self._leads(self.model.pair_scores(self.scale(X)))
+
+    def leads_on_grid(self, xs: Array, ys: Array) -> Array:
+        """Return `leads` at each (x, y), as (rows, columns, classes), for two features."""
+        (x0, y0), (dx, dy), model = self.scale.mean, self.scale.scale, self.model
+        grids = []
+        for (i, j), fit in zip(pairs(len(self.classes)), model.fits, strict=True):
+            vectors = np.concatenate([model.vectors[i], model.vectors[j]])
+            c = np.concatenate([model.c[j - 1, model.support[i]], model.c[i, model.support[j]]])
+            pair = fit.linear or KernelModel(model.kernel, vectors, c, fit.b)
+            grids.append(pair.on_grid((xs - x0) / dx, (ys - y0) / dy).ravel())
+        return self._leads(np.array(grids).T).reshape(len(ys), len(xs), -1)
+
+    def _leads(self, scores: Array) -> Array:
+        k = len(self.classes)
+        leads = np.full((k, len(scores)), np.inf).T
         for score, (i, j) in zip(scores.T, pairs(k), strict=True):
             leads[:, i] = np.minimum(leads[:, i], score)
             leads[:, j] = np.minimum(leads[:, j], -score)
@@ -87,7 +118,7 @@ class Regressor:
             raise ValueError("A curve needs at least two points.")
         self.scale, self.target = scale, target
         fit = train_regressor(scale(X), target(y), **options)
-        self.model, self.fits, self.support = fit.model, [fit], fit.support
+        self.model, self.fits, self.support, self.c = fit.model, [fit], fit.support, fit.c
         self.tube = float(options["epsilon"] * target.scale[0])
 
     def predict(self, X: Array) -> Array:
@@ -127,12 +158,15 @@ def _score(predicted: Array, y: Array, regression: bool) -> float:
     return float(1 - np.mean((predicted - y) ** 2) / y.var()) if np.ptp(y) else np.nan
 
 
-def evaluate(recipe: Recipe, X: Array, y: Array, report: Report) -> Result:
-    """Fit all the rows, then each fold afresh. Raises ValueError if there can be no fit."""
+def evaluate(recipe: Recipe, X: Array, y: Array, report: Report, memo: dict[Any, Any]) -> Result:
+    """Fit all the rows, then each fold. Raises ValueError if there can be no fit.
+
+    `memo` keeps the folds and each fit's coefficients, for later calls with the same labels.
+    """
     if not len(y):
         raise ValueError("There are no points yet. Choose an Add tool, then tap the picture.")
     regression = recipe.epsilon is not None
-    splits = _splits(y, regression)
+    splits = memo["splits"] = memo.get("splits") or _splits(y, regression)
 
     def train(stage: int, rows: Indices) -> Classifier | Regressor:
         task = f"Fold {stage} of {len(splits)}" if stage else f"Fitting {len(y):,} rows"
@@ -142,7 +176,9 @@ def evaluate(recipe: Recipe, X: Array, y: Array, report: Report) -> Result:
             report(done, f"{task}: step {steps:,}, KKT violation {violation:.2g}")
 
         report(done, task)
-        return recipe.train(X[rows], y[rows], progress=progress)
+        model = recipe.train(X[rows], y[rows], memo.get(stage), progress=progress)
+        memo[stage] = model.c
+        return model
 
     model = train(0, np.arange(len(y)))
     # One warning of each kind is enough when many pairs or folds share a cause.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -32,13 +33,18 @@ def _shown(name: str) -> str:
     return text if len(text) <= 36 else f"{text[:24]}…{text[-11:]}"
 
 
+@lru_cache(maxsize=1)
+def _drawn_rows(count: int) -> Indices:
+    return np.sort(np.random.default_rng(0).permutation(count)[:MOST_DRAWN])
+
+
 class _Picture:
     """Draws one problem, with its fit if there is one."""
 
     def __init__(self, problem: Problem, result: Result | None, view: View) -> None:
         self.problem, self.result, self.view = problem, result, view
         self.X, self.y = problem.data
-        self.rows: Indices = np.sort(np.random.default_rng(0).permutation(len(self.y))[:MOST_DRAWN])
+        self.rows = _drawn_rows(len(self.y))
         self.names = [_shown(problem.data.feature_names[axis]) for axis in view.axes]
         self.size = 4.5 if len(self.y) <= 150 else 3.2 if len(self.y) <= 600 else 2.2
 
@@ -49,7 +55,7 @@ class _Picture:
     def add_points(self, panel: Panel, at: Array) -> Panel:
         classes = tuple(map(_shown, self.problem.data.class_names))
         if self.result:
-            support = np.intersect1d(self.result.model.support, self.rows)
+            support = sorted({*self.result.model.support.tolist()} & {*self.rows.tolist()})
             panel.rings(
                 at[support], size=1.8 * self.size, opacity=0.8 if len(support) < 150 else 0.35
             )
@@ -79,7 +85,10 @@ class _Picture:
             at, labels = np.column_stack([at, np.arange(len(at)) + 1]), [*labels, "row"]
         panel = self.panel(at, labels, self.slice_title)
         if self.result and isinstance(model := self.result.model, Classifier):
-            leads = panel.scores(lambda grid: self.on_slice(model.leads)(grid[:, :count]), 70)
+            if self.X.shape[1] == 2 and list(self.view.axes) == [0, 1]:
+                leads = model.leads_on_grid(*panel.grid(70))
+            else:
+                leads = panel.scores(lambda grid: self.on_slice(model.leads)(grid[:, :count]), 70)
             for lead, k in zip(np.moveaxis(leads, 2, 0), model.classes, strict=True):
                 color = class_style(k)[0]
                 # The tiny lead of a class that wins on votes alone still counts as a win.
