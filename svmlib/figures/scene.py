@@ -357,7 +357,7 @@ class Panel:
         self.area = (label, drag)
 
 
-@dataclass
+@dataclass(eq=False)
 class Scene:
     """One frame of a figure.
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from svmlib.figures import gestures, links, svg
 from svmlib.figures.controls import Button, Download, Points
-from svmlib.figures.layout import WIDE, arrange
+from svmlib.figures.layout import WIDE
 from svmlib.figures.state import Figure, State, same
 from svmlib.figures.text import readout
 
@@ -101,7 +101,7 @@ class Session:
             case "set":
                 gestures.change(self.state, event["name"], event["value"])
             case "drag" | "nudge" | "tap":
-                boxes, _ = arrange(self.scene, event.get("width", self.width))
+                boxes, _ = self._memory.arrange(self.scene, event.get("width", self.width))
                 gestures.apply(self.state, boxes, event, self.tool)
             case "reset":
                 self.state.values, self.tool = dict(self._opening), "move"

@@ -31,6 +31,10 @@ class Memory:
         part = self._next[key] = self._last.get(key) or draw(*arguments)
         return part
 
+    def arrange(self, scene: Scene, width: float) -> tuple[list[Box], float]:
+        """Return the scene's layout, which a drag needs again once the scene is drawn."""
+        return self.recall((scene, width), arrange, scene, width)
+
     def turn(self) -> None:
         """End a frame, and forget what it did not use."""
         self._last, self._next = self._next, {}
@@ -133,7 +137,7 @@ def render(
     Passing the same `memory` for each frame saves time, and changes nothing else.
     """
     memory = memory or Memory()
-    boxes, height = arrange(scene, width)
+    boxes, height = memory.arrange(scene, width)
     entries = tuple((text, _swatch(mark)) for text, mark in scene.legend().items())
     legend, below = memory.recall((entries, width, height), _legend, entries, width, height)
     root = (

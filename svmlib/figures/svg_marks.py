@@ -107,7 +107,7 @@ def _symbol(shape: str, r: float) -> str:
 @lru_cache(maxsize=8192)  # During a drag, all markers but one stay where they were.
 def symbol(shape: str, x: float, y: float, radius: float) -> str:
     """Return a marker's outline. It starts at the centre, where the ES module looks for it."""
-    return f"M{x:.1f} {y:.1f}{_symbol(shape, round(radius, 1))}"
+    return f"M{x:.1f} {y:.1f}{_symbol(shape, radius)}"
 
 
 def marker_paint(mark: Markers) -> str:
@@ -132,12 +132,11 @@ def _grip(key: str, row: int, label: str, numbered: bool, x: float, y: float, ou
 def _markers(mark: Markers, box: Box, panel: int) -> str:
     # Small panels get smaller markers, or they would be all ink.
     shrink = 1.0 if mark.shape == "knob" else min(1.0, 0.62 + box.width / 1400)
+    radii = np.rint(10 * shrink * mark.size) / 10
     left, top, right, bottom = box.edges(margin=0.5)
-    places = zip(*box.pixels(mark.points).T.tolist(), mark.size.tolist(), strict=True)
+    places = zip(*box.pixels(mark.points).T.tolist(), radii.tolist(), strict=True)
     outlines = [
-        symbol(mark.shape, x, y, shrink * radius)
-        if left <= x <= right and top <= y <= bottom
-        else ""
+        symbol(mark.shape, x, y, radius) if left <= x <= right and top <= y <= bottom else ""
         for x, y, radius in places
     ]
     if not (grip := mark.grip):

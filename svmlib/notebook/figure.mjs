@@ -36,7 +36,7 @@ function assign(element, name, value) {
 // only what moved. Each function returns whether anything to take hold of may have come or gone.
 
 const GRIP_TEXT = / data-(handle|pick|panel)=/;
-const CHANGING = / (d|x|y|aria-label)="([^"&]*)"|>([^<&]+)/g; // Entities are left to the parser.
+const CHANGING = / (d|x|y|aria-label)="([^"&]*)"|>([^<&]+)(?=<)/g; // Entities are left to the parser.
 
 /** `before` and `after` hold an opening tag, the markup of each child, and a closing tag. */
 function patchChildren(parent, before, after) {
@@ -280,8 +280,8 @@ class LiveFigure {
         const frame = await backend.send(request, (...progress) => this.showProgress(...progress));
         this.epoch = epoch;
         if (!frame.error) for (const e of events) if (e.value?.content !== undefined) this.uploads.set(e.name, e);
-        this.due = frame;
-        if (!this.held?.early) this.showDue();
+        if (this.nextPaint) this.due = frame;
+        else this.show(frame);
       } catch (error) {
         this.fail(error);
       }
@@ -320,12 +320,8 @@ class LiveFigure {
 
   // Showing a frame.
 
-  showDue() {
-    if (this.due) this.show(this.due);
-    this.due = null;
-  }
-
   show(frame) {
+    this.due = null;
     const { root, picture } = this;
     const focused = picture.contains(document.activeElement) && this.focusedGroup;
     const regrouped = this.draw(frame);
@@ -513,19 +509,25 @@ class LiveFigure {
     held.at = this.locate(event);
     this.root.dataset.pointing = "";
     this.picture.setPointerCapture(event.pointerId);
-    this.picture.onpointerrawupdate = (move) => this.onMove(move);
+    this.picture.onpointerrawupdate = (move) => this.onRawMove(move);
     if (held.element) this.focus(held.element);
     if (held.jumps) this.send({ type: "drag", handle: held.handle, to: held.at });
   }
 
   // A browser holds "pointermove" back until it is about to paint. Where it also sends raw updates,
-  // Python starts at once, and of the frames that it makes meanwhile only the newest is shown.
+  // Python starts at once, and of the frames that it makes before that paint the newest is shown.
+  onRawMove(event) {
+    this.onMove(event);
+    this.nextPaint ??= requestAnimationFrame(() => {
+      this.nextPaint = null;
+      if (this.due) this.show(this.due);
+    });
+  }
+
   onMove(event) {
     const { held } = this;
     if (!held?.drags || !event.isPrimary) return;
     const at = this.locate(event);
-    held.early = event.type === "pointerrawupdate";
-    if (!held.early) this.showDue();
     const by = at.map((value, axis) => value - held.at[axis]);
     if (Math.hypot(...by) < (held.moved ? 0.01 : event.pointerType === "touch" ? 6 : 2)) return;
     Object.assign(held, { moved: true, at });
@@ -537,7 +539,6 @@ class LiveFigure {
     if (!event.isPrimary) return;
     const { held } = this;
     this.held = this.picture.onpointerrawupdate = null;
-    this.showDue();
     if (held && !held.moved && !held.jumps && event.type === "pointerup") {
       this.send({ type: "tap", handle: held.handle, to: held.at });
     }

@@ -198,6 +198,27 @@ def test_a_finger_drags_adds_relabels_and_deletes(alone):
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
+PATCHED_AND_FRESH = """async root => {
+  const { attach } = await import("../site.mjs");
+  const copies = [document.createElement("div"), document.createElement("div")];
+  copies[0].append(root.querySelector("svg").cloneNode(true));
+  copies[1].innerHTML = attach(root).last.svg;
+  for (const stop of copies[0].querySelectorAll("[tabindex]")) stop.removeAttribute("tabindex");
+  return copies.map((copy) => copy.innerHTML);
+}"""
+
+
+@pytest.mark.parametrize("name", ["forces", "gram"])
+def test_a_patched_picture_is_the_one_that_python_drew(alone, name):
+    figure = alone(name).settle()
+    point = figure.point(2).element_handle()
+    for dx, dy in ((4, 3), (70, -40), (-25, 60)):
+        figure.drag(figure.point(2), dx, dy)
+        patched, fresh = figure.root.evaluate(PATCHED_AND_FRESH)
+        assert patched == fresh
+    assert point.evaluate("point => point === document.activeElement"), "moved, not replaced"
+
+
 def test_play_runs_to_the_end_and_a_restarted_python_resumes(alone):
     figure = alone("smo-steps").settle()
     player = figure.root.locator(".svm-player input")
