@@ -120,6 +120,14 @@ def test_earlier_fits_leave_no_trace_in_the_numbers(source, kernel):
     assert warm["readouts"] == session.respond([{"type": "refresh"}])["readouts"]
 
 
+def test_a_held_out_row_on_the_boundary_falls_as_in_a_fresh_fit():
+    settings = {"source": "Iris: two species by sepal", "kernel": "polynomial", "degree": 1}
+    lab = Lab(**settings, coef0=0.0)
+    for C in (1.3, 100.0, 0.01, 1000.0, 2.0, 1e4):
+        warm = lab.set(C=C).readouts["cross-validated accuracy"]
+        assert warm == lab.send(type="refresh").readouts["cross-validated accuracy"]
+
+
 @pytest.mark.parametrize(
     "settings",
     [
@@ -133,7 +141,7 @@ def test_earlier_fits_leave_no_trace_in_the_numbers(source, kernel):
     ids=str,
 )
 def test_the_exported_script_repeats_the_fit(settings, tmp_path, monkeypatch, capsys):
-    lab = Lab(**settings)
+    lab = Lab(**settings, coef0=0.0)
     X, scores = lab.problem.data.X, list(lab.readouts.values())[:2]
     script = lab.run_script(tmp_path, monkeypatch)
     assert [line.split()[-1] for line in capsys.readouterr().out.splitlines()] == scores

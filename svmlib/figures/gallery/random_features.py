@@ -18,7 +18,7 @@ KERNEL, C = RBF(2.0), 3.0
 FRAME = Panel((-2.1, 2.1), (-1.6, 1.6), *DATA.feature_names, equal=True, weight=1.6)
 GRID = FRAME.grid(64)
 SHOWN_PAIRS = np.random.default_rng(0).integers(len(DATA.y), size=(2, 150))
-SEEDS = 1000
+SEEDS, MOST_FEATURES = 1000, 500
 EXACT_STYLE = {"color": "purple", "width": 3, "dash": "dotted", "legend": "exact RBF"}
 
 
@@ -61,7 +61,9 @@ def draw(state: State) -> Scene:
         if state.count >= len(X):
             message = f"All {len(X)} points are landmarks, so this is the exact kernel SVM."
     else:
-        phi = random_features(KERNEL.gamma, 2, state.count, state.seed)
+        # With one seed, a larger count extends a smaller, so one draw serves the whole slider.
+        every = state.cached(random_features, KERNEL.gamma, 2, MOST_FEATURES, state.seed)
+        phi = RandomFeatures(every.frequencies[:, : state.count], every.phases[: state.count])
     features = phi(X)
     fit = train_classifier(features, y, C, start=state.memo.get("c"))
     state.memo["c"] = fit.c
@@ -95,7 +97,7 @@ FIGURE = Figure(
     hint="Add features, and compare the solid boundary with the dotted one.",
     draw=draw,
     inputs=[
-        Slider("count", "Features q", 1, 500, 16, log=True, integer=True),
+        Slider("count", "Features q", 1, MOST_FEATURES, 16, log=True, integer=True),
         Choice("method", "Method", ["random features", "Nyström"]),
         Button("redraw", "Draw again", lambda state: state.set(seed=(state.seed + 1) % SEEDS)),
         Value("seed", 0, 0, SEEDS),

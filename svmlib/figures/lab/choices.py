@@ -93,7 +93,7 @@ def result(state: State, posed: Problem) -> Result:
     def compute(chosen: Recipe, X: np.ndarray, y: np.ndarray) -> Result:
         labels = len(y) if posed.is_regression else y
         memo: dict[object, object] = state.cached(lambda *_: {}, labels, chosen.kernel)
-        return evaluate(chosen, X, y, state.progress, memo)
+        return evaluate(chosen, X, y, state.progress, memo if edited_input(state) else {})
 
     return state.cached(compute, recipe(state), posed.data.X, posed.targets)
 

@@ -43,14 +43,20 @@ class Recipe:
             return Standardiser.fit(X)
         return Standardiser(np.zeros(X.shape[1]), np.ones(X.shape[1]))
 
+    def _kernel(self) -> Kernel:
+        return KERNELS[self.kernel][0](**self.parameters)
+
+    def suits_a_start(self, rows: int) -> bool:
+        """Return whether an earlier fit saves time, and changes the result only by rounding."""
+        # The linear kernel has a quicker solver, which takes no start.
+        return rows <= EXACT_ROWS and self.kernel != "linear" and is_known_valid(self._kernel())
+
     def train(
         self, X: Array, y: Array, start: Array | None = None, **settings: Any
     ) -> "Classifier | Regressor":
         """Standardise with these rows alone, and fit them. `start` is an earlier fit's ``c``."""
-        scale, kernel = self.scaler(X), KERNELS[self.kernel][0](**self.parameters)
-        # Only an exact fit of a convex problem is the same wherever it starts.
-        start = start if len(y) <= EXACT_ROWS and is_known_valid(kernel) else None
-        options = {"C": self.C, "kernel": kernel, "start": start, **settings}
+        scale = self.scaler(X)
+        options = {"C": self.C, "kernel": self._kernel(), "start": start, **settings}
         if self.epsilon is None:
             return Classifier(scale, X, y, **options)
         return Regressor(scale, self.scaler(y[:, None]), X, y, epsilon=self.epsilon, **options)
@@ -79,7 +85,13 @@ class Classifier:
         self.support: Indices = np.concatenate(self.model.support)
 
     def predict(self, X: Array) -> Any:
-        return self.classes[self.model.predict(self.scale(X))]
+        return self.judge(X)[0]
+
+    def judge(self, X: Array) -> tuple[Any, bool]:
+        """Return the predictions, and whether rounding may have decided any of them."""
+        scores = self.model.pair_scores(self.scale(X))
+        winners = vote(scores, len(self.classes)).argmax(axis=1)
+        return self.classes[winners], bool((np.abs(scores) < 1e-6).any())
 
     def leads(self, X: Array) -> Array:
         """Return each class's lowest score against a rival: 0 on its boundary, 1 on its margin."""
@@ -123,6 +135,10 @@ class Regressor:
 
     def predict(self, X: Array) -> Array:
         return self.model.decision_function(self.scale(X)) * self.target.scale + self.target.mean
+
+    def judge(self, X: Array) -> tuple[Array, bool]:
+        """Return the predictions, and False: rounding changes them only in the last digits."""
+        return self.predict(X), False
 
 
 @dataclass(frozen=True)
@@ -168,7 +184,7 @@ def evaluate(recipe: Recipe, X: Array, y: Array, report: Report, memo: dict[Any,
     regression = recipe.epsilon is not None
     splits = memo["splits"] = memo.get("splits") or _splits(y, regression)
 
-    def train(stage: int, rows: Indices) -> Classifier | Regressor:
+    def train(stage: int, rows: Indices, tested: Array) -> tuple[Classifier | Regressor, Array]:
         task = f"Fold {stage} of {len(splits)}" if stage else f"Fitting {len(y):,} rows"
         done = stage / (len(splits) + 1)
 
@@ -176,19 +192,22 @@ def evaluate(recipe: Recipe, X: Array, y: Array, report: Report, memo: dict[Any,
             report(done, f"{task}: step {steps:,}, KKT violation {violation:.2g}")
 
         report(done, task)
-        model = recipe.train(X[rows], y[rows], memo.get(stage), progress=progress)
-        memo[stage] = model.c
-        return model
+        start = memo.pop(stage, None) if recipe.suits_a_start(len(rows)) else None
+        model = recipe.train(X[rows], y[rows], start, progress=progress)
+        predicted, is_tied = model.judge(tested)
+        if is_tied and start is not None:  # A tie must fall as it does in a fresh fit.
+            return train(stage, rows, tested)
+        if not is_tied:
+            memo[stage] = model.c
+        return model, predicted
 
-    model = train(0, np.arange(len(y)))
+    model, predicted = train(0, np.arange(len(y)), X)
     # One warning of each kind is enough when many pairs or folds share a cause.
     warnings = {type(fit.warning): str(fit.warning) for fit in model.fits if fit.warning}
     held_out = np.full(len(y), np.nan)
     for stage, (seen, unseen) in enumerate(splits, start=1):
-        part = train(stage, seen)
-        held_out[unseen] = part.predict(X[unseen])
+        part, held_out[unseen] = train(stage, seen, X[unseen])
         for warning in filter(None, (fit.warning for fit in part.fits)):
             warnings.setdefault(type(warning), f"In fold {stage}: {warning}")
-    predicted = model.predict(X)
     scores = _score(predicted, y, regression), _score(held_out, y, regression) if splits else np.nan
     return Result(model, predicted, *scores, len(splits), list(warnings.values()))
