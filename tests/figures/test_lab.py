@@ -141,7 +141,7 @@ def test_a_held_out_row_on_the_boundary_falls_as_in_a_fresh_fit():
     ids=str,
 )
 def test_the_exported_script_repeats_the_fit(settings, tmp_path, monkeypatch, capsys):
-    lab = Lab(**settings, coef0=0.0)
+    lab = Lab(**settings)
     X, scores = lab.problem.data.X, list(lab.readouts.values())[:2]
     script = lab.run_script(tmp_path, monkeypatch)
     assert [line.split()[-1] for line in capsys.readouterr().out.splitlines()] == scores
