@@ -114,6 +114,9 @@ def small(seed: int) -> list[Case]:
     made = partial(partial, clusters, seed=seed)
     return [
         Case("iris, 150 × 4, 3 classes", partial(real, "iris")),
+        Case("wine, 178 × 13, 3 classes", partial(real, "wine", True)),
+        Case("200 × 10, 10 classes", made(200, 10, classes=10)),
+        Case("500 × 64, 10 classes", made(500, 64, classes=10, separation=3)),
         Case("moons, 200 × 2", partial(moons, 200, seed)),
         Case("moons, 200 × 2, linear", partial(moons, 200, seed), {"kernel": "linear"}),
         Case("200 × 20, cubic", made(200, 20), {"kernel": "poly"}),
@@ -121,10 +124,35 @@ def small(seed: int) -> list[Case]:
         Case("500 × 20", made(500, 20)),
         Case("breast cancer, 569 × 30", partial(real, "breast_cancer", True)),
         Case("breast cancer, linear", partial(real, "breast_cancer", True), {"kernel": "linear"}),
+        Case(
+            "400 × 5, linear, separable", made(400, 5, separation=4, noise=0), {"kernel": "linear"}
+        ),
+        Case(
+            "1,800 × 8, linear, separable",
+            made(1800, 8, separation=4, noise=0),
+            {"kernel": "linear"},
+        ),
+        Case("550 × 5, few support vectors", made(550, 5, separation=4, noise=0)),
+        Case("moons, 650 × 2", partial(moons, 650, seed), {"C": 10}),
         Case("moons, 1,000 × 2", partial(moons, 1000, seed)),
         Case("1,000 × 100", made(1000, 100)),
         Case("1,500 × 10, few support vectors", made(1500, 10, separation=3, noise=0)),
         Case("digits, 1,797 × 64, 10 classes", partial(real, "digits")),
+        Case("digits, linear", partial(real, "digits"), {"kernel": "linear"}),
+        Case("digits, cubic", partial(real, "digits"), {"kernel": "poly"}),
+        Case("iris, linear", partial(real, "iris"), {"kernel": "linear"}),
+        Case("iris, LinearSVC", partial(real, "iris", True), {"loss": "hinge"}, "LinearSVC"),
+        Case(
+            "breast cancer, LinearSVC",
+            partial(real, "breast_cancer", True),
+            {"loss": "hinge"},
+            "LinearSVC",
+        ),
+        Case("1,500 × 20, LinearSVC", made(1500, 20), {"loss": "hinge"}, "LinearSVC"),
+        Case("digits, LinearSVC", partial(real, "digits", True), {"loss": "hinge"}, "LinearSVC"),
+        Case("300 × 5, one class", made(300, 5), {"nu": 0.1}, "OneClassSVM"),
+        Case("1,500 × 5, one class", made(1500, 5), {"nu": 0.05}, "OneClassSVM"),
+        Case("200 × 5, SVR", partial(friedman, 200, 5, seed), {}, "SVR"),
     ]
 
 

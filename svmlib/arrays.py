@@ -12,21 +12,66 @@ Mask: TypeAlias = NDArray[np.bool_]
 Rows: TypeAlias = Any
 
 EPSILON = float(np.finfo(np.float64).eps)
+# A tile of this many values stays in the processor's cache between the passes over it.
+TILE = 2**16
 
 
-def where(condition: Mask, values: Array, otherwise: float) -> Array:
-    """Return `np.where` of the same arguments. The compiler has its own, faster version."""
+# The compiler has its own versions of the next nine, in `solvers/loops.py`.
+
+
+def where(condition: Mask, values: Array, otherwise: Array | float) -> Array:
+    """Return `np.where` of the same arguments."""
     return np.where(condition, values, otherwise)
 
 
+def clip(values: Array, lower: Array, upper: Array) -> Array:
+    """Return `np.clip` of the same arguments, without the time that it takes to check them."""
+    return np.minimum(np.maximum(values, lower), upper)
+
+
 def argmax(values: Array) -> int:
-    """Return where the largest value first stands. The compiler has its own, faster version."""
+    """Return where the largest value first stands."""
     return int(values.argmax())
 
 
 def largest(values: Array) -> float:
     """Return a vector's maximum. On short vectors this takes a fifth of the time of `max`."""
     return float(values[values.argmax()])
+
+
+def combine_rows(K: Array, rows: Indices, c: Array) -> Array:
+    """Return Σᵢ cᵢ K[rowsᵢ], copying only a tile of K at a time."""
+    c = c.astype(K.dtype, copy=False)
+    if len(rows) * K.shape[1] <= TILE:
+        return (c @ K.take(rows, axis=0)).astype(float, copy=False)
+    total = np.zeros(K.shape[1])
+    for run in slices(len(rows), max(TILE // K.shape[1], 8)):
+        total += c[run] @ K.take(rows[run], axis=0)
+    return total
+
+
+def gather(K: Array, rows: Indices, columns: Indices) -> Array:
+    """Return the entries of K in these rows and columns."""
+    if 6 * len(columns) > K.shape[1]:
+        return K.take(rows, axis=0).take(columns, axis=1)
+    return K.take(rows[:, None] * K.shape[1] + columns)
+
+
+def sum_by(groups: Indices, values: Array) -> Array:
+    """Return the sum of the values in each of the groups 0, 1, 2, ..."""
+    return np.asarray(np.bincount(groups, values), dtype=float)
+
+
+def bordered(block: Array, edge: float) -> Array:
+    """Return a square matrix with one more row and column, which hold `edge`."""
+    matrix = np.empty((len(block) + 1, len(block) + 1))
+    matrix[:-1, :-1], matrix[-1], matrix[:, -1] = block, edge, edge
+    return matrix
+
+
+def solve_symmetric(system: Array, target: Array) -> Array:
+    """Return v such that system @ v = target. Both arguments may be overwritten."""
+    return np.linalg.solve(system, target)
 
 
 def is_sparse(X: Rows) -> bool:

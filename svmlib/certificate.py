@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmlib.arrays import Array, Indices, Rows, dense, largest
+from svmlib.arrays import Array, Indices, Rows, dense, largest, where
 from svmlib.losses import multiclass_objective
-from svmlib.problems import DualProblem, classification
+from svmlib.problems import DualProblem, classification, make_feasible
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,8 @@ def intercept_range(problem: DualProblem, c: Array, g: Array) -> tuple[float, fl
 
     c is optimal exactly when the first does not exceed the second.
     """
-    least = largest(np.where(c < problem.upper, g, -np.inf))
-    greatest = -largest(np.where(c > problem.lower, -g, -np.inf))
+    least = largest(where(c < problem.upper, g, -np.inf))
+    greatest = -largest(where(c > problem.lower, -g, -np.inf))
     return least, greatest
 
 
@@ -57,8 +57,10 @@ def intercept(problem: DualProblem, c: Array, g: Array) -> float:
     asked = g[(problem.lower < c) & (c < problem.upper)]
     if len(asked):
         return float(asked.sum()) / len(asked)
-    ends = [end for end in intercept_range(problem, c, g) if np.isfinite(end)]
-    return sum(ends) / len(ends)
+    least, greatest = intercept_range(problem, c, g)
+    if least == -np.inf:
+        return greatest
+    return least if greatest == np.inf else (least + greatest) / 2
 
 
 def kkt_violation(problem: DualProblem, c: Array, residual: Array) -> float:
@@ -69,7 +71,7 @@ def kkt_violation(problem: DualProblem, c: Array, residual: Array) -> float:
 
 def duality_gap(problem: DualProblem, c: Array, residual: Array) -> float:
     """Return primal − dual as a sum over the variables, if c gives w and the bounds are finite."""
-    return float((np.where(residual > 0, problem.upper, problem.lower) - c) @ residual)
+    return float((where(residual > 0, problem.upper, problem.lower) - c) @ residual)
 
 
 def certify_dual(
@@ -79,17 +81,24 @@ def certify_dual(
 
     A linear model that keeps its own w passes g = p − Xw and norms = (‖w‖², ‖Xᵀc‖²).
     """
-    w_squared, c_squared = norms or (float(c @ (problem.p - g)),) * 2
+    return Certificate(*bounds(problem, c, g, b, norms or (float(c @ (problem.p - g)),) * 2))
+
+
+def bounds(
+    problem: DualProblem, c: Array, g: Array, b: float, norms: tuple[float, float]
+) -> tuple[float, float, float]:
+    """Return the primal, the dual and the KKT violation."""
+    w_squared, c_squared = norms
     residual = g - b
-    cost = np.where(residual > 0, problem.upper, problem.lower)
+    cost = where(residual > 0, problem.upper, problem.lower)
     if largest(problem.upper) == np.inf:
         # A hard margin has no price for slack: stretch (w, b) until every margin reaches 1.
-        least_margin = 1 - (problem.p * residual).max()
+        least_margin = 1 - largest(problem.p * residual)
         primal = 0.5 * w_squared / least_margin**2 if least_margin > 0 else np.inf
     else:
         primal = 0.5 * w_squared + cost @ residual + b * problem.total
     dual = problem.p @ c - 0.5 * c_squared
-    return Certificate(float(primal), float(dual), kkt_violation(problem, c, residual))
+    return float(primal), float(dual), kkt_violation(problem, c, residual)
 
 
 def certify_linear(problem: DualProblem, X: Rows, w: Array, b: float, c: Array) -> Certificate:
@@ -126,7 +135,7 @@ def _guess(problem: DualProblem, X: Rows, w: Array, distance: Array, band: float
         if np.array_equal(c[near], wanted):
             break
         near = near[c[near] == wanted]
-    c = problem.make_feasible(c)
+    c = make_feasible(problem, c)
     # Shrinking c keeps it feasible, and can only help the bound if the best factor is taken.
     curvature = np.sum((c @ X) ** 2)
     return c * min(1.0, problem.p @ c / curvature) if curvature > 0 else c

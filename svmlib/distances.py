@@ -5,7 +5,7 @@ import numpy as np
 from svmlib.arrays import EPSILON, Array, Rows, inner_products, is_sparse, slices, squared_norms
 
 # The expansion below errs by about EPSILON times this, which no fit notices.
-_SAFE_SIZE = 1e3
+SAFE_SIZE = 1e3
 # exp(−50) is far below rounding, so an RBF kernel cannot tell larger values apart.
 _FAR = 50.0
 
@@ -22,7 +22,7 @@ def squared_distances(X: Rows, Z: Rows, times: float = 1.0) -> Array:
         # Two more columns let the product add the norms too, and spare three passes over D.
         D = widen(X * (-2 * times), x_terms, 1.0) @ widen(Z, 1.0, z_terms).T
     size = np.abs(x_terms).max(initial=0) + np.abs(z_terms).max(initial=0)
-    if size > _SAFE_SIZE:
+    if size > SAFE_SIZE:
         # ‖x‖² + ‖z‖² − 2x·z cancels for near pairs, so take those from their differences.
         i, j = np.nonzero(np.abs(D) < _FAR + EPSILON * X.shape[1] * size)
         for run in slices(len(i), 2**18 // (1 + X.size // X.shape[0] + Z.size // Z.shape[0])):

@@ -4,12 +4,12 @@ On most processors NumPy takes float64 values one at a time. The loops below com
 instructions, run three to five times faster, and agree with NumPy to rounding.
 """
 
-from collections.abc import Callable
 from math import factorial
 
 import numpy as np
 
 from svmlib.arrays import Array
+from svmlib.compiler import machine_code
 
 _SERIES = tuple(1 / factorial(power) for power in range(13, 0, -1))
 # ln 2 in two parts. The first ends in zero bits, so its whole multiples are exact.
@@ -17,19 +17,17 @@ _LN2_HEAD, _LN2_TAIL = 0.6931471803691238, 1.9082149292705877e-10
 # Adding this rounds a float to a whole number k, and leaves k + 1023 in its last bits.
 _ROUNDER = 1.5 * 2**52 + 1023
 
-_compiled: dict[tuple[np.ufunc, str], Callable[[Array], None]] = {}
-
 
 def in_place(function: np.ufunc, values: Array) -> Array:
     """Overwrite values with np.exp or np.tanh of them."""
-    loop = _compiled.get((function, values.dtype.char))
-    if loop is not None and values.flags.forc:
-        loop(values.ravel(order="K"))
+    loop = LOOPS.get((function, values.dtype.char))
+    if loop in machine_code and values.flags.forc:
+        machine_code[loop](values.ravel(order="K"))
         return values
     return function(values, out=values if values.dtype.kind == "f" else None)
 
 
-def _split(x: float) -> tuple[float, float]:
+def split(x: float) -> tuple[float, float]:
     """Return 2ᵏ and exp(r) − 1, where x = k ln 2 + r and r is small enough for a short series."""
     rounded = x * 1.4426950408889634 + _ROUNDER
     k = rounded - _ROUNDER
@@ -40,10 +38,10 @@ def _split(x: float) -> tuple[float, float]:
     return np.int64(np.float64(rounded).view(np.int64) << 52).view(np.float64), series * r
 
 
-def _exp(values: Array) -> None:
+def exp_loop(values: Array) -> None:
     for i in range(len(values)):
         x = values[i]
-        power, series = _split(709.0 if x > 709 else x)
+        power, series = split(709.0 if x > 709 else x)
         # Values near underflow become zero, since subnormal numbers slow all later arithmetic.
         values[i] = 0.0 if x < -600 else power + power * series
 
@@ -66,18 +64,9 @@ def _exp32(values: Array) -> None:
 def _tanh(values: Array) -> None:
     for i in range(len(values)):
         x = values[i]
-        power, series = _split(40.0 if abs(x) > 20 else 2 * abs(x))
+        power, series = split(40.0 if abs(x) > 20 else 2 * abs(x))
         growth = power * series + (power - 1)
         values[i] = np.copysign(growth / (growth + 2), x)
 
 
-def compile_loops() -> None:
-    """Have `in_place` use the compiled loops from now on."""
-    from numba import njit
-    from numba.extending import register_jitable
-
-    register_jitable(fastmath={"contract"})(_split)
-    build = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
-    _compiled.update(
-        {(np.exp, "d"): build(_exp), (np.exp, "f"): build(_exp32), (np.tanh, "d"): build(_tanh)}
-    )
+LOOPS = {(np.exp, "d"): exp_loop, (np.exp, "f"): _exp32, (np.tanh, "d"): _tanh}

@@ -1,16 +1,28 @@
 """The kernel matrix of a training set, stored or computed a tile at a time."""
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmlib.arrays import Array, Indices, Rows, is_sparse, slices
-from svmlib.kernels import RBF, Kernel, Linear, self_similarities
+from svmlib.arrays import (
+    TILE,
+    Array,
+    Indices,
+    Rows,
+    combine_rows,
+    gather,
+    is_sparse,
+    slices,
+    squared_norms,
+)
+from svmlib.compiler import fast, is_loaded
+from svmlib.distances import SAFE_SIZE, widen
+from svmlib.kernels import RBF, Kernel, Linear, Polynomial, self_similarities
+from svmlib.lazy_gram import EXPONENTIAL, MOST_WHOLE, LazyGram, filled, unfilled
 from svmlib.threads import parallel_map
 
-# A tile of this many kernel values stays in the processor's cache between the passes over it.
-TILE = 2**16
+# Past this many columns, matrix products give the whole of K sooner than its rows one by one.
+_MOST_LAZY_COLUMNS = 64
 
 
 def centre_of(kernel: Kernel, X: Rows) -> Array | None:
@@ -52,45 +64,39 @@ def expansion(kernel: Kernel, vectors: Rows, c: Array, X: Rows) -> Array:
     return scores
 
 
-def combine_rows(K: Array, rows: Indices, c: Array) -> Array:
-    """Return Σᵢ cᵢ K[rowsᵢ], copying only a tile of K at a time."""
-    c = c.astype(K.dtype, copy=False)
-    if len(rows) * K.shape[1] <= TILE:
-        return (c @ K.take(rows, axis=0)).astype(float, copy=False)
-    total = np.zeros(K.shape[1])
-    for run in slices(len(rows), max(TILE // K.shape[1], 8)):
-        total += c[run] @ K.take(rows[run], axis=0)
-    return total
+class StoredGram(NamedTuple):
+    """A kernel matrix that is held in memory, or its rows and columns `chosen`. See `stored`."""
 
-
-def _square(K: Array, rows: Indices) -> Array:
-    if 6 * len(rows) > len(K):
-        return K.take(rows, axis=0).take(rows, axis=1)
-    return K.take(rows[:, None] * len(K) + rows)
-
-
-class StoredGram:
-    """A kernel matrix that is held in memory, or its rows and columns `index`."""
-
-    def __init__(self, K: Array, index: Indices | None = None) -> None:
-        self.K, self.index = K, index
-        self.diagonal = (K.diagonal() if index is None else K.diagonal()[index]).astype(float)
+    K: Array
+    chosen: Indices | None
+    diagonal: Array
 
     def block(self, rows: Indices | None = None) -> Array:
         """Return the square matrix of these rows, or of all rows."""
-        if rows is None:
-            return self.K if self.index is None else _square(self.K, self.index)
-        return _square(self.K, rows if self.index is None else self.index[rows])
+        rows = self._in_K(rows)
+        return self.K if rows is None else fast(gather)(self.K, rows, rows)
 
     def times(self, rows: Indices, c: Array) -> Array:
         """Return Σᵢ cᵢ K[rowsᵢ]."""
-        rows = rows if self.index is None else self.index[rows]
-        total = combine_rows(self.K, rows, c)
-        return total if self.index is None else total[self.index]
+        total = fast(combine_rows)(self.K, self._in_K(rows), c)
+        return total if self.chosen is None else total[self.chosen]
 
     def subset(self, rows: Indices) -> "StoredGram":
         """Return the kernel matrix of these rows alone."""
-        return StoredGram(self.K, rows if self.index is None else self.index[rows])
+        return StoredGram(self.K, self._in_K(rows), self.diagonal[rows])
+
+    def _in_K(self, rows: Any) -> Any:
+        if self.chosen is None:
+            return rows
+        return self.chosen if rows is None else self.chosen[rows]
+
+
+def stored(K: Array) -> StoredGram | LazyGram:
+    """Return the whole of the matrix K as a gram."""
+    diagonal = K.diagonal().astype(float)
+    if is_loaded() and K.dtype == float and len(K) <= MOST_WHOLE:
+        return filled(np.require(K, requirements="W"), diagonal)
+    return StoredGram(K, None, diagonal)
 
 
 class ComputedGram:
@@ -130,26 +136,55 @@ class ComputedGram:
         parallel_map(fill_run, slices(out.shape[1], _tile_shape(self.X, len(rows))[1]))
 
 
-Gram = StoredGram | ComputedGram
+Gram = StoredGram | ComputedGram | LazyGram
+
+
+def lazy(gram: Gram) -> LazyGram | None:
+    """Return the matrix as a `LazyGram`, if its kernel and its rows suit one."""
+    if not (is_loaded() and isinstance(gram, ComputedGram)):
+        return None
+    kernel, X = gram.kernel, gram.X
+    if is_sparse(X) or X.dtype != float or X.shape[1] > _MOST_LAZY_COLUMNS:
+        return None
+    if isinstance(kernel, RBF) and (terms := kernel.gamma * squared_norms(X)).max() < SAFE_SIZE / 2:
+        left, right, degree = (
+            widen(2 * kernel.gamma * X, -terms, 1),
+            widen(X, 1, -terms),
+            EXPONENTIAL,
+        )
+    elif isinstance(kernel, Polynomial) and kernel.degree > 0:
+        left, right, degree = (
+            widen(kernel.gamma * X, kernel.coef0, 0),
+            widen(X, 1, 0),
+            int(kernel.degree),
+        )
+    elif isinstance(kernel, Linear):
+        left, right, degree = np.array(X, order="C"), X, 1
+    else:
+        return None
+    return unfilled(left, np.array(right.T, order="C"), degree, gram.diagonal)
+
+
+def in_memory(gram: Gram) -> StoredGram | LazyGram:
+    """Return a small gram in a form that computes no value twice."""
+    return gram if isinstance(gram, LazyGram) else lazy(gram) or stored(gram.block())
+
+
+# Code that is also compiled can call no method, so it calls these two.
+
+
+def block(gram: Gram, rows: Indices) -> Array:
+    return gram.block(rows)
+
+
+def times(gram: Gram, rows: Indices, c: Array) -> Array:
+    return gram.times(rows, c)
 
 
 def product(gram: Gram, c: Array) -> Array:
     """Return Kc, reading only the rows of K that c needs."""
     rows = c.nonzero()[0]
-    return gram.times(rows, c[rows])
-
-
-def pair_blocks(gram: ComputedGram, groups: Sequence[Indices]) -> Iterator[StoredGram]:
-    """Yield the kernel matrix of each two groups of rows, computing each value of K once."""
-    parts = [gram.subset(group) for group in groups]
-    own = parallel_map(ComputedGram.block, parts)
-    for i, j in combinations(range(len(parts)), 2):
-        m, n = len(own[i]), len(own[i]) + len(own[j])
-        K = np.empty((n, n), own[i].dtype)
-        K[:m, :m], K[m:, m:] = own[i], own[j]
-        K[:m, m:] = cross = gram.kernel(parts[i].X, parts[j].X)
-        K[m:, :m] = cross.T
-        yield StoredGram(K)
+    return times(gram, rows, c[rows])
 
 
 def is_indefinite(gram: Gram, most_rows: int) -> bool:

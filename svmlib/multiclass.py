@@ -15,6 +15,7 @@ import numpy as np
 
 from svmlib.arrays import Array, Indices, Rows, centred, column_variances
 from svmlib.certificate import Certificate, certify_joint
+from svmlib.class_pairs import PairSolver
 from svmlib.descent import descent_path, keep_best
 from svmlib.gram import centre_of
 from svmlib.kernels import Kernel
@@ -22,6 +23,7 @@ from svmlib.losses import multiclass_hinge, multiclass_objective, multiclass_sub
 from svmlib.models import LinearModel, Precomputed, kernel_scores
 from svmlib.solvers.budget import Settings
 from svmlib.solvers.gradient import Adam, Rule
+from svmlib.threads import parallel_map
 from svmlib.training import LINEAR, classify
 from svmlib.training_set import Fit, TrainingSet
 
@@ -80,6 +82,7 @@ class OneVsOne(Classifier):
     support: Sequence[Indices]
     """For each class, the row numbers of its support vectors."""
     vectors: Sequence[Rows]
+    """Those rows, or again their numbers if the kernel is precomputed or linear."""
 
     def pair_scores(self, X: Rows) -> Array:
         """Return one column of scores for each pair."""
@@ -148,20 +151,26 @@ def classify_pairs(
     """Fit one-vs-one to prepared rows. `start` is the ``c`` of an earlier model."""
     labels, k = _class_numbers(labels)
     kept = data.column(labels, "labels")
-    c, fits = np.zeros((k - 1, len(labels))), []
-    members = [labels == i for i in range(k)]
-    parts = [data] if k == 2 else data.pairs([(kept == i).nonzero()[0] for i in range(k)], C)
-    for (i, j), part in zip(pairs(k), parts, strict=True):
-        warm = None if start is None else np.where(members[i], start[j - 1], start[i])
-        fit = classify(part, np.where(members[i][part.kept], 1.0, -1.0), C, warm)
-        # The first class's coefficients are the positive ones.
-        c[j - 1] += np.maximum(fit.c, 0)
-        c[i] += np.minimum(fit.c, 0)
-        linear = fit.model if isinstance(fit.model, LinearModel) else None
-        fits.append(PairFit(fit.model.b, linear, fit.certificate, fit.steps, fit.warning))
+    c = np.zeros((k - 1, len(labels)))
+    solver = PairSolver(data, [(kept == i).nonzero()[0] for i in range(k)], C)
+
+    def fit_pair(pair: tuple[int, int]) -> PairFit:
+        i, j = pair
+        positions = solver.positions(i, j)
+        first = kept[positions] == i
+        places = np.where(first, j - 1, i), data.kept[positions]
+        warm = None if start is None else start[places]
+        found = solver.solve(i, j, positions, np.where(first, 1.0, -1.0), warm)
+        c[places] = found.c
+        linear = None if found.w is None else LinearModel(found.w, found.b, data.centre)
+        b = linear.b if linear else found.b
+        return PairFit(b, linear, found.certificate, found.steps, found.warning)
+
+    fits = parallel_map(fit_pair, pairs(k))
     used = c.any(axis=0)
-    support = [(used & member).nonzero()[0] for member in members]
-    vectors = support if isinstance(data.kernel, Precomputed) else [data.X[s] for s in support]
+    support = [(used & (labels == i)).nonzero()[0] for i in range(k)]
+    needed = data.linear is None and not isinstance(data.kernel, Precomputed)
+    vectors = [data.X[rows] for rows in support] if needed else support
     return OneVsOne(data.kernel, fits, c, support, vectors)
 
 
@@ -177,7 +186,8 @@ def train_one_vs_rest(
     labels, k = _class_numbers(labels)
     data = TrainingSet(X, kernel, weights, Settings(**settings))
     kept = data.column(labels, "labels")
-    return OneVsRest([classify(data, np.where(kept == i, 1.0, -1.0), C) for i in range(k)])
+    signs = [np.where(kept == i, 1.0, -1.0) for i in range(k)]
+    return OneVsRest([data.to_fit(classify(data, y, C)) for y in signs])
 
 
 def train_joint(

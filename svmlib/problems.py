@@ -5,15 +5,14 @@
 The fitted score is f(x) = Σ cᵢ k(xᵢ, x) + b. In classification cᵢ = yᵢαᵢ.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from svmlib.arrays import Array, Indices
+from svmlib.arrays import Array, Indices, clip, sum_by, where
 
 
-@dataclass
-class DualProblem:
+class DualProblem(NamedTuple):
     """The data of the dual problem, with one entry for each variable."""
 
     p: Array
@@ -33,32 +32,29 @@ class DualProblem:
 
     def by_row(self, c: Array) -> Array:
         """Add up the variables of each row."""
-        return np.asarray(np.bincount(self.rows, c), dtype=float)
+        return sum_by(self.rows, c)
 
-    def make_feasible(self, c: Array) -> Array:
-        """Return a feasible point near c, leaving variables on their bounds if possible."""
-        c = np.minimum(np.maximum(c, self.lower), self.upper)
-        for movable in ((self.lower < c) & (c < self.upper), c != 0, True):
-            excess = c.sum() - self.total
-            if abs(excess) <= 1e-15 * np.abs(c).sum():
-                break
-            limit = self.lower if excess > 0 else self.upper
-            room = np.minimum(np.abs(limit - c), abs(excess)) * movable
-            if room.sum() > abs(excess):
-                return c - excess * room / room.sum()
-            c = np.where(room == np.abs(limit - c), limit, c - np.sign(excess) * room)
-        return c
+
+def make_feasible(problem: DualProblem, c: Array) -> Array:
+    """Return a feasible point near c, leaving variables on their bounds if possible."""
+    c = clip(c, problem.lower, problem.upper)
+    for movable in ((problem.lower < c) & (c < problem.upper), c != 0, problem.lower <= c):
+        excess = c.sum() - problem.total
+        if abs(excess) <= 1e-15 * np.abs(c).sum():
+            break
+        limit = problem.lower if excess > 0 else problem.upper
+        room = np.minimum(np.abs(limit - c), abs(excess)) * movable
+        if room.sum() > abs(excess):
+            return c - excess * room / room.sum()
+        c = where(room == np.abs(limit - c), limit, c - np.sign(excess) * room)
+    return c
 
 
 def classification(y: Array, C: float | Array) -> DualProblem:
     """Return the soft-margin dual: 0 ≤ α ≤ C and Σyα = 0, for labels y in {−1, +1}."""
-    return DualProblem(
-        p=y,
-        lower=np.where(y > 0, 0.0, -C),
-        upper=np.where(y > 0, C, 0.0),
-        start=np.zeros(len(y)),
-        rows=np.arange(len(y)),
-    )
+    zero = np.zeros(len(y))
+    lower, upper = where(y < 0, zero - C, 0.0), where(y > 0, zero + C, 0.0)
+    return DualProblem(y, lower, upper, zero, np.arange(len(y)), 0.0, 1.0, np.inf, np.inf)
 
 
 def regression(y: Array, C: float | Array, epsilon: float) -> DualProblem:
@@ -72,7 +68,7 @@ def regression(y: Array, C: float | Array, epsilon: float) -> DualProblem:
         start=np.zeros(2 * n),
         rows=np.tile(np.arange(n), 2),
         scale=float(np.abs(y - np.median(y)).mean()) or 1.0,
-        room=epsilon,
+        room=float(epsilon),
     )
 
 

@@ -16,7 +16,7 @@ import numpy as np
 from svmlib.arrays import Array, Indices, Rows, centred, column_variances, squared_norms
 from svmlib.distances import squared_distances
 from svmlib.exponentials import in_place
-from svmlib.gram import StoredGram
+from svmlib.gram import ComputedGram, stored
 from svmlib.kernels import RBF, Kernel
 from svmlib.models import Precomputed
 from svmlib.multiclass import classify_pairs
@@ -116,7 +116,7 @@ def search(
     A fold's distances serve every γ, a kernel matrix serves every C, and each fit starts from
     the one at the next smaller C.
     """
-    options = Settings(**{"exact": False, **settings})
+    options = Settings(**{"exact": False, "many": True, **settings})
     scores, warnings = np.empty((len(Cs), len(gammas), len(splits))), []
     for fold, (seen, unseen) in enumerate(splits):
         X_seen, X_unseen = X[seen], X[unseen]
@@ -126,7 +126,7 @@ def search(
         classes, labels = np.unique(y[seen], return_inverse=True)
         for j, data in enumerate(_training_sets(X_seen, [*map(kernel, gammas)], options)):
             start, last_C, K_unseen = None, np.inf, None
-            if isinstance(data.gram, StoredGram) and data.linear is None:
+            if not isinstance(data.gram, ComputedGram) and data.linear is None:
                 K_unseen = data.kernel(X_unseen, X_seen)
             for i in np.argsort(Cs):
                 if start is not None and np.isfinite(Cs[i]) and np.abs(start).max() >= last_C:
@@ -154,8 +154,8 @@ def _training_sets(X: Rows, kernels: Sequence[Kernel], settings: Settings) -> It
             # Beyond this size the kernel has to repair its own distances.
             if isinstance(kernel, RBF) and kernel.gamma * squared_norms(Z).max() < 1e5:
                 distances = squared_distances(Z, Z) if distances is None else distances
-                data.gram = StoredGram(in_place(np.exp, -kernel.gamma * distances))
+                data.gram = stored(in_place(np.exp, -kernel.gamma * distances))
             else:
-                data.gram = StoredGram(data.gram.block())
+                data.gram = stored(data.computed.block())
             data.rough = None
         yield data

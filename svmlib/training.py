@@ -6,7 +6,6 @@
 (array([ 4., -4.]), -9.0, 28.0)
 """
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,9 +13,10 @@ import numpy as np
 from svmlib import problems
 from svmlib.arrays import Array, Rows, column_variances, is_sparse
 from svmlib.errors import NotSeparableError
-from svmlib.gram import StoredGram
+from svmlib.gram import stored
 from svmlib.kernels import Kernel, Linear
 from svmlib.solvers.budget import EXACT_ROWS, Settings
+from svmlib.solvers.state import Solution
 from svmlib.training_set import Fit, TrainingSet
 
 LINEAR = Linear()
@@ -40,17 +40,17 @@ def train_classifier(
     y = data.column(y, "y")
     if np.any(np.abs(y) != 1):
         raise ValueError("The labels y must be -1 and +1.")
-    return classify(data, y, C, start)
+    return data.to_fit(classify(data, y, C, data.warm(start)))
 
 
-def classify(data: TrainingSet, y: Array, C: float, start: Array | None = None) -> Fit:
-    """Fit a classifier to prepared rows, with a label of ±1 for each row that is kept."""
-    _require_positive("C", C)
+def classify(data: TrainingSet, y: Array, C: float, start: Array | None = None) -> Solution:
+    """Solve for a classifier on prepared rows. y and `start` have an entry for each kept row."""
+    require_positive("C", C)
     if abs(y.sum()) == len(y):
         raise ValueError("A classifier needs two classes, but the data has only one class.")
-    if np.isinf(C):
-        return _train_hard_margin(data, y, data.warm(start))
-    return data.fit(problems.classification(y, C * data.weights), data.warm(start))
+    if np.inf == C:
+        return _train_hard_margin(data, y, start)
+    return data.solve(problems.classification(y, C * data.weights), start)
 
 
 def train_regressor(
@@ -64,7 +64,7 @@ def train_regressor(
     **settings: Any,
 ) -> Fit:
     """Fit a function that pays C for each unit by which it misses y by more than ε."""
-    _require_positive("C", C)
+    require_positive("C", C)
     if np.isinf(C) or not 0 <= epsilon < np.inf:
         raise ValueError(f"Regression needs a finite C and epsilon >= 0, not {C} and {epsilon}.")
     data = TrainingSet(X, kernel, weights, Settings(**settings))
@@ -73,7 +73,8 @@ def train_regressor(
     start = data.warm(start)
     if start is not None:
         start = problems.regression_variables(start)
-    return data.fit(problems.regression(y - level, C * data.weights, epsilon), start, level)
+    problem = problems.regression(y - level, C * data.weights, epsilon)
+    return data.to_fit(data.solve(problem, start), level)
 
 
 def train_one_class(
@@ -91,15 +92,16 @@ def train_one_class(
     data = TrainingSet(
         X, kernel, weights, Settings(**settings), centre=not isinstance(kernel, Linear)
     )
-    return data.fit(problems.one_class(data.weights, nu), data.warm(start))
+    return data.to_fit(data.solve(problems.one_class(data.weights, nu), data.warm(start)))
 
 
-def _require_positive(name: str, value: float) -> None:
+def require_positive(name: str, value: float) -> None:
+    """Raise a ValueError unless the value is positive."""
     if not value > 0:
         raise ValueError(f"{name} must be positive, not {value}.")
 
 
-def _train_hard_margin(data: TrainingSet, y: Array, start: Array | None) -> Fit:
+def _train_hard_margin(data: TrainingSet, y: Array, start: Array | None) -> Solution:
     """Solve with a C so large that only a margin too thin for float64 would reach it."""
     if not data.convex:
         raise ValueError("A hard margin needs a valid kernel; this is not positive semi-definite.")
@@ -107,13 +109,11 @@ def _train_hard_margin(data: TrainingSet, y: Array, start: Array | None) -> Fit:
         unit = 1 / (data.gram.diagonal.max() or 1.0)
         if len(y) > EXACT_ROWS:
             # If any rows are inseparable, all are. A soft fit points to the likeliest few.
-            crowded = (
-                data.fit(problems.classification(y, 10 * unit), None).c[data.kept].nonzero()[0]
-            )
+            crowded = data.solve(problems.classification(y, 10 * unit), None).c.nonzero()[0]
             few = crowded[:: 1 + len(crowded) // EXACT_ROWS]
             if abs(y[few].sum()) < len(few):
-                stored = StoredGram(data.gram.block(few))
-                _train_capped(data.subset(few, stored), y[few], None, 1e11 * unit)
+                gram = stored(data.gram.block(few))
+                _train_capped(data.subset(few, gram), y[few], None, 1e11 * unit)
         return _train_capped(data, y, start, 1e11 * unit)
     variances = column_variances(data.linear)
     fit = _train_capped(data, y, start, 1e16 / variances[variances > 0].min(initial=np.inf) or 1.0)
@@ -125,9 +125,9 @@ def _train_hard_margin(data: TrainingSet, y: Array, start: Array | None) -> Fit:
     return fit
 
 
-def _train_capped(data: TrainingSet, y: Array, start: Array | None, cap: float) -> Fit:
-    problem = replace(problems.classification(y, cap), ceiling=cap / 4)
-    fit = data.fit(problem, start)
+def _train_capped(data: TrainingSet, y: Array, start: Array | None, cap: float) -> Solution:
+    problem = problems.classification(y, cap)._replace(ceiling=cap / 4)
+    fit = data.solve(problem, start)
     # Weak duality: ½‖w‖² of any separating w is at least this dual value.
     if fit.certificate.dual > problem.ceiling:
         raise NotSeparableError(

@@ -1,9 +1,7 @@
 """Training rows made ready for the solvers, and the way back from a solution to a model."""
 
-from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -11,14 +9,16 @@ import numpy as np
 from svmlib.arrays import Array, Indices, Rows, centred, dense, largest, squared_norms
 from svmlib.certificate import Certificate
 from svmlib.errors import IndefiniteKernelWarning
-from svmlib.gram import ComputedGram, Gram, StoredGram, centre_of, is_indefinite, pair_blocks
+from svmlib.gram import ComputedGram, Gram, centre_of, is_indefinite, lazy, stored
 from svmlib.kernels import RBF, InnerProductKernel, Kernel, Linear, is_known_valid
+from svmlib.lazy_gram import MOST_WHOLE
 from svmlib.models import KernelModel, LinearModel, Model, Precomputed
 from svmlib.problems import DualProblem
 from svmlib.rough import is_accurate_enough, rough_gram
 from svmlib.solvers.budget import EXACT_ROWS, Settings
 from svmlib.solvers.driver import solve
 from svmlib.solvers.spaces import suits_primal
+from svmlib.solvers.state import Solution
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,6 @@ class Fit:
     def support(self) -> Indices:
         """The row numbers of the support vectors."""
         return self.c.nonzero()[0]
-
-
-def _stored_if_small(gram: Gram) -> Gram:
-    return StoredGram(gram.block()) if len(gram.diagonal) <= EXACT_ROWS else gram
 
 
 def _surrounds_origin(X: Rows, centre: Array) -> bool:
@@ -85,9 +81,8 @@ class TrainingSet:
         self.rough: Gram | None = None
         self.gram: Gram
         if isinstance(kernel, Precomputed):
-            self.gram = StoredGram(
-                np.ascontiguousarray(X), self.kept if len(self.kept) < n else None
-            )
+            whole = stored(np.ascontiguousarray(X, dtype=float))
+            self.gram = whole.subset(self.kept) if len(self.kept) < n else whole
         else:
             self.gram = self._compute(X if len(self.kept) == n else X[self.kept], centre)
         self.convex = is_known_valid(kernel) or not is_indefinite(
@@ -103,7 +98,7 @@ class TrainingSet:
             if self.centre is not None and X.size > 10**5 and _surrounds_origin(X, self.centre):
                 self.centre = None
             X = centred(X, self.centre)
-            gram = ComputedGram(self.kernel, X)
+            gram = self.computed = ComputedGram(self.kernel, X)
             sizes = squared_norms(X) if isinstance(self.kernel, RBF) else gram.diagonal
             if not np.abs(sizes).max() < 1e150:
                 raise ValueError(
@@ -119,32 +114,11 @@ class TrainingSet:
         # For wide rows, one symmetric product costs less than the many blocks that SMO would ask.
         n, d = X.shape
         if self.linear is not None and d >= n and 8 * n * n <= self.settings.cache_bytes:
-            return StoredGram(gram.block())
-        return _stored_if_small(gram)
-
-    def pairs(self, groups: Sequence[Indices], C: float) -> Iterator["TrainingSet"]:
-        """Yield the rows of each two groups, which are given as positions among the kept rows."""
-        sizes = sorted(map(len, groups))
-        rough = (
-            self._rough_for(C * self.weights.max(), 1.0)
-            if sizes[-1] * (self.X.shape[1] + 64) > 10_000
-            else None
-        )
-        source = rough or self.gram
-        # A group's own block of K recurs in all its pairs, so keep those blocks if they fit.
-        share = (
-            isinstance(source, ComputedGram)
-            and sizes[-1] + sizes[-2] <= (2500 if self.linear is None else 300)
-            and 8 * (sum(size**2 for size in sizes) + 8 * sizes[-1] ** 2)
-            <= self.settings.cache_bytes
-        )
-        blocks = pair_blocks(source, groups) if share and isinstance(source, ComputedGram) else None
-        for first, second in combinations(groups, 2):
-            positions = np.concatenate([first, second])
-            matrix = _stored_if_small(source.subset(positions)) if blocks is None else next(blocks)
-            part = self.subset(positions, None if rough else matrix)
-            part.rough = matrix if rough else None
-            yield part
+            return stored(gram.block())
+        if n <= MOST_WHOLE and (on_demand := lazy(gram)):
+            self.rough = None
+            return on_demand
+        return stored(gram.block()) if n <= EXACT_ROWS else gram
 
     def subset(self, positions: Indices, gram: Gram | None = None) -> "TrainingSet":
         """Return some of the kept rows, by position. Pass their kernel matrix if it is at hand."""
@@ -154,7 +128,8 @@ class TrainingSet:
         part.gram, part.rough = gram or self.gram.subset(positions), None
         return part
 
-    def _rough_for(self, cost: float, scale: float) -> Gram | None:
+    def rough_for(self, cost: float, scale: float) -> Gram | None:
+        """Return K in float32, if that is likely to do for coefficients up to `cost`."""
         tol = self.settings.tol * scale
         return self.rough if self.rough and is_accurate_enough(self.rough, cost, tol) else None
 
@@ -171,12 +146,24 @@ class TrainingSet:
         """Return the start's coefficients for the kept rows, if it has one for each row."""
         return None if start is None or len(start) != self.X.shape[0] else start[self.kept]
 
-    def fit(self, problem: DualProblem, start: Array | None, level: float = 0.0) -> Fit:
-        """Solve the problem and build its model, whose scores are raised by `level`."""
-        rough = self._rough_for(largest(problem.upper - problem.lower), problem.scale)
+    def solve(self, problem: DualProblem, start: Array | None) -> Solution:
+        """Solve a problem on the kept rows."""
+        rough = self.rough and self.rough_for(largest(problem.upper - problem.lower), problem.scale)
         solution = solve(problem, self.gram, self.settings, start, self.linear, self.convex, rough)
+        if self.convex:
+            return solution
+        warning = IndefiniteKernelWarning(
+            "The kernel matrix is not positive semi-definite on this data, so the problem is "
+            "not convex and the fit may not be the best one. Prefer a valid kernel, such as "
+            "RBF." + ("" if solution.warning is None else " SMO also stopped before reaching tol.")
+        )
+        return solution._replace(warning=warning)
+
+    def to_fit(self, solution: Solution, level: float = 0.0) -> Fit:
+        """Build the solution's model, whose scores are raised by `level`."""
         c = np.zeros(self.X.shape[0])
-        c[self.kept] = problem.by_row(solution.c)
+        # Regression has two variables for each row.
+        c[self.kept] = solution.c.reshape(-1, len(self.kept)).sum(axis=0)
         support, b = (c != 0).nonzero()[0], solution.b + level
         model: Model
         if solution.w is not None:
@@ -184,11 +171,4 @@ class TrainingSet:
         else:
             vectors = support if isinstance(self.kernel, Precomputed) else self.X[support]
             model = KernelModel(self.kernel, vectors, c[support], b, solution.w_squared)
-        warning = solution.warning
-        if not self.convex:
-            warning = IndefiniteKernelWarning(
-                "The kernel matrix is not positive semi-definite on this data, so the problem is "
-                "not convex and the fit may not be the best one. Prefer a valid kernel, such as "
-                "RBF." + ("" if warning is None else " SMO also stopped before reaching tol.")
-            )
-        return Fit(model, c, solution.certificate, solution.steps, warning)
+        return Fit(model, c, solution.certificate, solution.steps, solution.warning)

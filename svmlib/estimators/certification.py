@@ -18,7 +18,7 @@ from svmlib.gram import centre_of
 from svmlib.kernels import Linear
 from svmlib.models import Precomputed, kernel_scores
 from svmlib.multiclass import pairs
-from svmlib.problems import DualProblem
+from svmlib.problems import DualProblem, make_feasible
 
 _OTHER_DATA = "certify needs the very X, y and sample_weight that the model was fitted on"
 
@@ -166,7 +166,7 @@ def _certify(
         vectors = rows if isinstance(kernel, Precomputed) else part
         return float(by_row[rows] @ kernel_scores(kernel, vectors, by_row[rows], part))
 
-    feasible = problem.make_feasible(c)
+    feasible = make_feasible(problem, c)
     norms = squared_norm(c) if w is None else float(w @ w), squared_norm(feasible)
     # Only the one-class objective holds b apart from the scores.
     b = float(model.intercept_[0]) if problem.total else 0.0

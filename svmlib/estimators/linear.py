@@ -16,11 +16,11 @@ from svmlib.estimators.inputs import Classes, read_classes, read_rows, read_targ
 from svmlib.estimators.parameters import check_parameters
 from svmlib.estimators.running import report, solver_settings
 from svmlib.models import LinearModel
-from svmlib.multiclass import train_joint
+from svmlib.multiclass import classify_pairs, train_joint
 from svmlib.solvers.budget import Settings
 from svmlib.solvers.gradient import Adam, Pegasos, Rule, Subgradient
 from svmlib.solvers.spaces import suits_primal
-from svmlib.training import LINEAR, classify
+from svmlib.training import LINEAR
 from svmlib.training_set import TrainingSet
 
 _PEGASOS_BATCH = 32
@@ -123,11 +123,14 @@ class LinearSVC(ClassifierMixin, BaseEstimator):
         steps_in_one = 1 if by_newton else rows.shape[0]
         if settings["max_steps"] is not None:
             settings["max_steps"] *= steps_in_one
-        data = TrainingSet(X, LINEAR, classes.weights, Settings(**settings))
-        fits = [classify(data, y[data.kept], self.C) for y in signs_against_rest(classes)]
+        signs = signs_against_rest(classes)
+        data = TrainingSet(X, LINEAR, classes.weights, Settings(**settings, many=len(signs) > 1))
+        # A class against the rest is one-vs-one with two classes, of which it is the first.
+        pairs = [classify_pairs(data, np.where(y > 0, 0, 1), self.C) for y in signs]
+        fits = [pair.fits[0] for pair in pairs]
         self.n_iter_ = -(-max(fit.steps for fit in fits) // steps_in_one)
-        self._multipliers: Any = [fit.c for fit in fits]
-        return [fit.model for fit in fits], [fit.warning for fit in fits]
+        self._multipliers: Any = [pair.c[0] for pair in pairs]
+        return [fit.linear for fit in fits if fit.linear], [fit.warning for fit in fits]
 
     def _descend(self, X: Rows, classes: Classes) -> tuple[list[LinearModel], list[Warning | None]]:
         if np.isinf(self.C) or self.max_iter < 1:

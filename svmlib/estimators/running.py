@@ -72,7 +72,7 @@ def all_cores(worthwhile: bool) -> Iterator[None]:
         yield
         return
     with _blas().limit(limits=1), ThreadPoolExecutor(size) as executor:
-        token = threads.pool.set(executor)
+        token = threads.pool.set(threads.Pool(executor, size))
         try:
             yield
         finally:

@@ -4,6 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from svmlib.arrays import Rows
+from svmlib.threads import stop_if_abandoned
+
 # Fits of up to this many rows are exact to rounding.
 EXACT_ROWS = 600
 
@@ -24,6 +27,24 @@ class Settings:
     """SMO steps for each variable before Newton's method takes over."""
     exact: bool | None = None
     """Whether to finish exact to rounding. By default, small problems do."""
+    many: bool = False
+    """Whether the fit is one of many small ones, which repay compiling `solve_small`."""
+    steps_taken: int = 0
+    """The steps of SMO that went into the start, and count against the budgets."""
+
+    @property
+    def reachable_tol(self) -> float:
+        """`tol`, unless that would be lost in the widening that keeps points off their margins."""
+        return max(float(self.tol), 1e-9)
+
+
+def smo_budget(settings: Settings, variables: int, rows: int, X: Rows | None) -> int:
+    """Return the SMO steps that cost about as much as Newton's method. Pass X if it is linear."""
+    per_variable: float = settings.patience
+    if X is None or X.shape[1] >= 100:
+        # Newton's steps grow dearer with size faster than SMO's do.
+        per_variable *= min(max(rows / 400, 1), 12)
+    return int(per_variable * variables) + 100
 
 
 class Meter:
@@ -31,7 +52,7 @@ class Meter:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.steps = 0
+        self.steps = settings.steps_taken
 
     @property
     def left(self) -> int:
@@ -41,6 +62,7 @@ class Meter:
 
     def count(self, steps: int, violation: float) -> None:
         """Record some steps, taken when the KKT violation was as given."""
+        stop_if_abandoned()
         self.steps += steps
         if self.settings.progress is not None:
             self.settings.progress(self.steps, violation)

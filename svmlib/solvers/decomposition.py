@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmlib.arrays import Array, Indices, Rows
+from svmlib.arrays import Array, Indices, Rows, combine_rows, largest
 from svmlib.certificate import duality_gap, intercept, intercept_range
-from svmlib.gram import ComputedGram, Gram, StoredGram, combine_rows
+from svmlib.compiler import fast
+from svmlib.gram import ComputedGram, Gram, stored
 from svmlib.kernels import Linear
+from svmlib.lazy_gram import MOST_WHOLE, LazyGram
 from svmlib.problems import DualProblem
-from svmlib.solvers import compiled
+from svmlib.solvers import shrinking, smo
 from svmlib.solvers.budget import Meter
 
 # Up to this many variables, SMO takes the whole problem as one block, or twice as many if K
@@ -48,11 +50,12 @@ class RowCache:
     def times(self, c: Array) -> Array:
         """Return Kc."""
         rows = (c != 0).nonzero()[0]
-        stored = self.slot[rows] >= 0
-        hits, misses = rows[stored], rows[~stored]
-        return self.gram.times(misses, c[misses]) + combine_rows(
-            self.rows, self.slot[hits], c[hits]
-        )
+        held = self.slot[rows] >= 0
+        hits, misses = rows[held], rows[~held]
+        total = self.gram.times(misses, c[misses])
+        if len(hits):
+            total += fast(combine_rows)(self.rows, self.slot[hits], c[hits])
+        return total
 
 
 @dataclass
@@ -78,24 +81,15 @@ class Run:
         """
         lower, upper, rows = problem.lower, problem.upper, problem.rows
         n, one_each = len(c), len(c) == len(gram.diagonal)
-        whole = 2 * WHOLE if isinstance(gram, StoredGram) and gram.index is None else WHOLE
-        # Regression has two variables a row, and its K must not be tiled.
-        if n <= (whole if 2 * len(gram.diagonal) > n else 256):
-            return self._minimise_whole(
-                problem,
-                gram.block(None if one_each and objective is None else rows),
-                c,
-                g,
-                objective,
-            )
+        if (K := _whole(problem, gram)) is not None:
+            return self._minimise_whole(problem, K, c, g, objective)
         if self.memory is None:
             self.memory = np.empty(min(int(self.meter.settings.cache_bytes / 8), n * n))
         cache = RowCache(gram, self.memory)
         free, rounds = rows[:0], 0
         while True:
-            can_rise, can_fall = np.where(c < upper, g, -np.inf), np.where(c > lower, g, np.inf)
-            top, bottom = can_rise.max(), can_fall.min()
-            violation = top - bottom
+            rise, fall = shrinking.needs(g, c, lower, upper)
+            violation = largest(rise) + largest(fall)
             if not violation > self.tol and self._gap_is_closed(problem, c, g, objective):
                 return True
             if self.meter.steps >= self.last_step:
@@ -103,18 +97,17 @@ class Run:
             rounds += 1
             before = c.copy()
             # A variable that is far from any violating pair now is unlikely to move again.
-            reach = 0.1 * violation
-            active = ((can_rise >= bottom - reach) | (can_fall <= top + reach)).nonzero()[0]
+            active = shrinking.unsettled(rise, fall, 0.1 * violation)
             if rounds > 2 and 4 * len(active) < n:
                 self.memory = cache.lend()
                 part_c, size = c[active], objective or _objective(problem, c, g)
                 self.minimise(*_restrict(problem, gram, active), part_c, g[active], size)
                 c[active] = part_c
             else:
-                block = _choose_block(can_rise, can_fall, free)
+                block = _choose_block(rise, fall, free)
                 part_c, tol = c[block], max(self.tol, 0.1 * violation)
                 budget = min(self.last_step - self.meter.steps, 10 * len(block))
-                steps = compiled.run_smo(
+                steps = fast(smo.run)(
                     gram.block(rows[block]),
                     g[block],
                     part_c,
@@ -131,10 +124,10 @@ class Run:
             g -= cache.times(problem.by_row(c - before))[rows]
 
     def _minimise_whole(
-        self, problem: DualProblem, K: Array, c: Array, g: Array, objective: float | None
+        self, problem: DualProblem, K: Array | LazyGram, c: Array, g: Array, objective: float | None
     ) -> bool:
         while (budget := min(self.last_step - self.meter.steps, _BURST)) > 0:
-            steps = compiled.run_smo(K, g, c, problem.lower, problem.upper, self.tol, budget)
+            steps = shrinking.run(K, g, c, problem.lower, problem.upper, self.tol, budget)
             least, greatest = intercept_range(problem, c, g)
             self.meter.count(steps, max(least - greatest, 0.0))
             if steps < budget and self._gap_is_closed(problem, c, g, objective):
@@ -155,16 +148,34 @@ class Run:
         return False
 
 
+def _whole(problem: DualProblem, gram: Gram) -> Array | LazyGram | None:
+    """Return K with a row for each variable, if the problem is small enough to be one block."""
+    n, rows = len(problem.p), problem.rows
+    if isinstance(gram, LazyGram) and n <= MOST_WHOLE:
+        return gram if np.array_equal(rows, np.arange(len(gram.diagonal))) else gram.subset(rows)
+    if n > (
+        256
+        if 2 * len(gram.diagonal) <= n
+        else WHOLE
+        if isinstance(gram, ComputedGram)
+        else MOST_WHOLE
+    ):
+        # Regression has two variables a row, and a large K must not be tiled.
+        return None
+    K = gram.block(None if np.array_equal(rows, np.arange(len(gram.diagonal))) else rows)
+    return whole if isinstance(whole := stored(K), LazyGram) else K
+
+
 def _objective(problem: DualProblem, c: Array, g: Array) -> float:
     return abs(float(c @ (problem.p + g))) / 2
 
 
-def _choose_block(can_rise: Array, can_fall: Array, free: Indices) -> Indices:
+def _choose_block(rise: Array, fall: Array, free: Indices) -> Indices:
     """Return bad violators of each direction, with some free variables of the last block."""
-    n = len(can_rise)
+    n = len(rise)
     half = min(max(n // 16, 32), 128)
     chosen = np.zeros(n, dtype=bool)
-    for need in (-can_rise, can_fall):
+    for need in (-rise, -fall):
         # The very worst tend to be neighbours, of which few can move, so spread the choice.
         worst = np.argpartition(need, 4 * half)[: 4 * half]
         worst = worst[need[worst].argsort()]

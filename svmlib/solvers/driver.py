@@ -3,7 +3,7 @@
 from svmlib.arrays import Array, Rows
 from svmlib.gram import Gram
 from svmlib.problems import DualProblem
-from svmlib.solvers.budget import Settings
+from svmlib.solvers.budget import Settings, smo_budget
 from svmlib.solvers.spaces import MOST_COLUMNS, suits_primal
 from svmlib.solvers.state import FitState, Solution
 
@@ -31,14 +31,16 @@ def solve(
     if primal:
         # Among very many rows, w is accurate long before those beside the margin are sorted.
         tolerance *= min(max(len(problem.p) / 5000, 1), 10)
-    target, budget, best = tolerance, _smo_budget(fit), None
+    target, best = tolerance, None
+    budget = smo_budget(settings, len(problem.p), len(gram.diagonal), X)
     for attempt in range(_ATTEMPTS):
         if primal:
             # An early stop can leave c too rough to prove anything, so a retry goes all the way.
             retry = attempt > 0 and fit.X.shape[1] <= MOST_COLUMNS
             fit.run_newton(0.0 if settings.exact or retry else target)
         else:
-            reached = fit.run_smo(target, budget, float("inf") if settings.exact else fit.tol)
+            left = budget if attempt else budget - settings.steps_taken
+            reached = fit.run_smo(target, left, float("inf") if settings.exact else fit.tol)
             if settings.exact or not reached or attempt >= 2:
                 fit.run_finish(reached, weights_first=attempt > 0)
         solution = fit.certify()
@@ -59,17 +61,6 @@ def solve(
             fit.adopt(fit.c)
     assert best is not None
     return fit.conclude(best, best.error <= fit.tol)
-
-
-def _smo_budget(fit: FitState) -> int:
-    """Return the SMO steps that cost about as much as Newton's method would."""
-    per_variable: float = fit.settings.patience
-    if fit.X is not None and fit.X.shape[1] < 100:
-        per_variable = min(per_variable, 2)
-    else:
-        # Newton's steps grow dearer with size faster than SMO's do.
-        per_variable *= min(max(len(fit.gram.diagonal) / 400, 1), 12)
-    return int(per_variable * len(fit.c)) + 100
 
 
 def _solve_locally(fit: FitState, tolerance: float) -> Solution:

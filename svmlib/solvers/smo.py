@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmlib.arrays import Array, argmax, where
+from svmlib.arrays import Array, argmax, largest, where
 from svmlib.problems import DualProblem
 
 
@@ -31,7 +31,7 @@ def choose_pair(
     eta = np.maximum(diagonal[i] + diagonal - 2 * K[i], floor)
     # An unclipped step gains slope² / 2η, so take the partner that promises most.
     j = argmax(slope * slope / eta)
-    return i, j, eta[j], slope[argmax(slope)]
+    return i, j, eta[j], largest(slope)
 
 
 def take_step(

@@ -1,19 +1,19 @@
 """A fit in progress, and what the driver can ask of it: run a solver, or certify."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from svmlib.arrays import EPSILON, Array, Rows, largest
-from svmlib.certificate import Certificate, certify_dual, intercept, intercept_range
+from svmlib.certificate import Certificate
 from svmlib.errors import ConvergenceWarning
 from svmlib.gram import Gram, product
-from svmlib.problems import DualProblem
+from svmlib.problems import DualProblem, make_feasible
 from svmlib.rough import measure_error
 from svmlib.solvers import decomposition, newton
 from svmlib.solvers.budget import EXACT_ROWS, Meter, Settings
-from svmlib.solvers.spaces import MOST_COLUMNS, KernelSpace, WeightSpace, suits_primal
+from svmlib.solvers.rounding import WORST_CASE, assess, kernel_noise, snap, widening
+from svmlib.solvers.spaces import MOST_COLUMNS, KernelSpace, WeightSpace, kernel_space, suits_primal
 
 
 class Solution(NamedTuple):
@@ -44,12 +44,12 @@ class FitState:
         rough: Gram | None,
     ) -> None:
         self.problem, self.gram, self.settings, self.X = problem, gram, settings, X
-        self.meter, self.tol = Meter(settings), max(settings.tol, 1e-9)
+        self.meter, self.tol = Meter(settings), settings.reachable_tol
         self.largest = largest(np.abs(gram.diagonal))
         self.allowance = self.rough_error = 0.0
         self.rough = rough
-        self.shift: Array | float = 0.0
-        self.c = problem.start.copy() if start is None else problem.make_feasible(start)
+        self.shift = np.zeros(len(problem.p))
+        self.c = problem.start.copy() if start is None else make_feasible(problem, start)
         self.w: Array | None = None
         self.g = problem.p.copy()
         if np.count_nonzero(self.c):
@@ -57,28 +57,26 @@ class FitState:
         if problem.total:
             # One-class scores have no unit of their own; take their spread at the start.
             spread = min(1.0, float(np.ptp(self.g)) or 1.0, problem.total * self.largest)
-            self.problem = replace(problem, scale=spread or 1.0)
+            self.problem = problem._replace(scale=spread or 1.0)
 
     def adopt(self, c: Array, w: Array | None = None) -> None:
         """Take c as the current point, and compute g afresh."""
-        self.c, self.w = self.problem.make_feasible(c), w
+        self.c, self.w = make_feasible(self.problem, c), w
         self.rough, self.rough_error = None, 0.0
         scores = self.X @ w if w is not None else product(self.gram, self.problem.by_row(self.c))
         self.g = self.problem.p - scores[self.problem.rows]
 
     def noise(self) -> float:
         """Return the typical rounding error of a score."""
-        if self.w is not None:
-            sample = self.X[:: 1 + self.X.shape[0] // 1000]
-            terms = largest(abs(sample) @ np.abs(self.w))
-        else:
-            sizes = np.abs(self.gram.diagonal)[self.problem.rows]
-            terms = float(self.largest * (self.c**2 @ sizes)) ** 0.5
-        return 2 * EPSILON * (terms + self.problem.scale) + self.rough_error
+        if self.w is None:
+            return kernel_noise(self.problem, self.gram.diagonal, self.c) + self.rough_error
+        sample = self.X[:: 1 + self.X.shape[0] // 1000]
+        return 2 * EPSILON * (largest(abs(sample) @ np.abs(self.w)) + self.problem.scale)
 
-    def worst_noise(self) -> float:
-        """Return an error that hardly any score exceeds, though a polynomial magnifies rounding."""
-        return self.noise() * (1 if self.rough_error else 2 if self.w is not None else 8)
+    def noises(self) -> tuple[float, float]:
+        """Return that, and an error that hardly any score exceeds."""
+        noise = self.noise()
+        return noise, noise * (1 if self.rough_error else 2 if self.w is not None else WORST_CASE)
 
     def run_smo(self, target: float, budget: int, gap: float) -> bool:
         """Run SMO to a KKT violation and a relative gap, and return whether it got there."""
@@ -99,34 +97,27 @@ class FitState:
         return reached
 
     def tightened(self) -> DualProblem:
-        """Return the problem with each margin wider by a little more than rounding.
-
-        Points on the margin then stay outside it however their scores are rounded. Otherwise a
-        huge C would multiply the rounding, and a one-class boundary point could be an outlier.
-        """
-        problem = self.problem
-        self.allowance = min(2 * self.worst_noise() + 1e-11 * problem.scale, 1e-4 * problem.scale)
-        shift = min(self.allowance, problem.room)
-        self.shift = np.where(problem.upper > 0, shift, -shift)
-        return replace(problem, p=problem.p + self.shift)
+        """Return the problem with each margin wider by a little more than rounding."""
+        self.allowance, self.shift = widening(self.problem, self.noises()[1])
+        return self.problem._replace(p=self.problem.p + self.shift)
 
     def kernel_space(self, problem: DualProblem) -> KernelSpace:
         # The system, its copy and its factors must fit in the cache's memory.
         most_free = max(int((self.settings.cache_bytes / 32) ** 0.5), EXACT_ROWS)
-        return KernelSpace(problem, self.gram, self.c, most_free)
+        return kernel_space(problem, self.gram, self.c, most_free)
 
     def run_finish(self, near: bool, weights_first: bool) -> None:
         """Go to the exact optimum, by the short way if SMO came near it."""
         if self.rough is not None:
             self.adopt(self.c)
-        if not self.meter.left:
+        if not self.meter.left or len(self.c) < 2:
             return
         if near and not (weights_first and self.X is not None):
             problem = self.tightened()
             g = self.g + self.shift
-            c = newton.finish(problem, self.kernel_space(problem), g, self.allowance / 3)
-            if c is not None:
-                return self.adopt(self.snap(c))
+            c, found = newton.finish(problem, self.kernel_space(problem), g, self.allowance / 3)
+            if found:
+                return self.adopt(snap(problem, c))
         self.run_newton(0.0)
 
     def run_newton(self, target: float) -> None:
@@ -137,15 +128,10 @@ class FitState:
             w = problem.by_row(self.c) @ self.X if self.w is None else self.w.copy()
             space = WeightSpace(problem, self.X, w, self.gram)
             c = newton.minimise(problem, space, self.c, tol, gap, self.meter)
-            self.adopt(self.snap(c), space.w)
+            self.adopt(snap(problem, c), space.w)
         else:
             c = newton.minimise(problem, self.kernel_space(problem), self.c, tol, gap, self.meter)
-            self.adopt(self.snap(c))
-
-    def snap(self, c: Array) -> Array:
-        """Put on its bound any variable that only rounding keeps off it, and that would pin b."""
-        lower, upper, rounding = self.problem.lower, self.problem.upper, 1e-14 * largest(np.abs(c))
-        return np.where(c - lower <= rounding, lower, np.where(upper - c <= rounding, upper, c))
+            self.adopt(snap(problem, c))
 
     def certify(self) -> Solution:
         """Return the current point with its certificate."""
@@ -158,22 +144,10 @@ class FitState:
             if w is None:
                 w, g = implied, problem.p - (self.X @ implied)[problem.rows]
             norms = float(w @ w), float(implied @ implied)
-        b = intercept(problem, c, g + self.shift)
-        if problem.total:
-            # Only points on their bound may be outliers, or more than the share ν could be.
-            b = max(b, intercept_range(problem, c, g)[0] + self.noise())
-        certificate = certify_dual(problem, c, g, b, norms)
-        # Rounding blurs ‖w‖², and may push points that touch their margin across it.
-        noise, cost = self.noise(), problem.upper + problem.lower
-        at_risk = cost * np.maximum(self.worst_noise() - np.abs(g - b), 0)
-        doubt = noise * float(c @ c) ** 0.5 + max(
-            float(at_risk @ at_risk) ** 0.5, float(at_risk.sum()) / 4
-        )
-        size = max(abs(certificate.primal), abs(certificate.dual))
         # A one-class optimum can be zero, and then only rounding sets a scale for the gap.
-        size = max(size, 1e-6 * problem.total**2 * self.largest)
-        error = (abs(certificate.gap) + doubt) / size if size else 0.0
-        return Solution(c.copy(), b, w, norms[0], certificate, error)
+        least_size = 1e-6 * problem.total**2 * self.largest
+        b, fields, error = assess(problem, c, g, self.shift, norms, self.noises(), least_size)
+        return Solution(c.copy(), b, w, norms[0], Certificate(*fields), error)
 
     def conclude(self, solution: Solution, converged: bool) -> Solution:
         """Attach the step count and, if the fit fell short, a warning that says why."""

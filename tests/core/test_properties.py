@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from svmlib import datasets, problems
+from svmlib.compiler import fast
 from svmlib.kernels import RBF, Linear, Polynomial
 from svmlib.losses import dual_objective, hinge
 from svmlib.solvers import compiled, smo
@@ -29,7 +30,7 @@ def test_feasible_and_optimal(task):
     primal = fit.c @ K @ fit.c / 2 + C * hinge(y * fit.model.decision_function(X)).sum()
     assert dual_objective(alpha, K, y) == pytest.approx(primal, rel=1e-7)
     assert fit.certificate.primal == pytest.approx(primal, rel=1e-7)
-    other = problems.classification(y, C).make_feasible(y * rng.uniform(0, C, len(y)))
+    other = problems.make_feasible(problems.classification(y, C), y * rng.uniform(0, C, len(y)))
     assert abs(other.sum()) < 1e-10 * C
     assert dual_objective(y * other, K, y) <= primal
 
@@ -64,7 +65,7 @@ def test_stepping_plain_and_compiled_smo_take_the_same_steps():
     steps = list(smo.steps(problem, K))
     assert np.all(np.diff([dual_objective(y * step.c, K, y) for step in steps]) > 0)
     compiled.load()
-    for run in (smo.run, compiled.run_smo):
+    for run in (smo.run, fast(smo.run)):
         c = np.zeros(len(y))
         assert run(K, y.copy(), c, problem.lower, problem.upper, 1e-3, 10**6) == len(steps)
         assert np.array_equal(c, steps[-1].c)

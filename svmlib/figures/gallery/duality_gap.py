@@ -1,6 +1,5 @@
 """Any feasible multipliers trap the optimum between two numbers; the best ones pin it."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -22,7 +21,7 @@ VALUES = (-0.5, 3.0)
 
 def multipliers(state: State) -> Array:
     """Return feasible α, whatever a link or a smaller C has left in the state."""
-    c = problems.classification(DATA.y, state.C).make_feasible(DATA.y * state.alpha)
+    c = problems.make_feasible(problems.classification(DATA.y, state.C), DATA.y * state.alpha)
     return np.abs(c).round(12)
 
 
@@ -32,7 +31,7 @@ def set_multiplier(state: State, row: int, _: float, height: float) -> None:
     c[row] = DATA.y[row] * np.clip(NOTCH * round(height / NOTCH), 0, state.C)
     held = DATA.y == DATA.y[row]
     lower, upper = (np.where(held, c, bound) for bound in (problem.lower, problem.upper))
-    state.alpha = np.abs(replace(problem, lower=lower, upper=upper).make_feasible(c))
+    state.alpha = np.abs(problems.make_feasible(problem._replace(lower=lower, upper=upper), c))
 
 
 def solve(state: State) -> None:
