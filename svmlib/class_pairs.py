@@ -84,7 +84,7 @@ class PairSolver:
             source, rows = part.gram, np.arange(len(y))
         settings, X, n = self.data.settings, self.data.linear, len(y)
         # A longer run gains by shrinking, which `solve_small` leaves to the driver.
-        budget = min(smo_budget(settings, n, n, X), 3 * shrinking.first_burst(n))
+        budget = min(smo_budget(settings, n, 0), 3 * shrinking.first_burst(n))
         meter = Meter(settings)
         start = np.zeros(n) if start is None else start
         limits = settings.reachable_tol, min(budget, meter.left), bool(settings.exact)

@@ -1,5 +1,6 @@
 """The kernel matrix of a training set, stored or computed a tile at a time."""
 
+from itertools import combinations_with_replacement
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,10 +20,12 @@ from svmlib.compiler import fast, is_loaded
 from svmlib.distances import SAFE_SIZE, widen
 from svmlib.kernels import RBF, Kernel, Linear, Polynomial, self_similarities
 from svmlib.lazy_gram import EXPONENTIAL, MOST_WHOLE, LazyGram, filled, unfilled
-from svmlib.threads import parallel_map
+from svmlib.threads import parallel_map, workers
 
 # Past this many columns, matrix products give the whole of K sooner than its rows one by one.
 _MOST_LAZY_COLUMNS = 64
+# Multiplications that take about a tenth of a millisecond.
+_WORK_FOR_A_THREAD = 4_000_000
 
 
 def centre_of(kernel: Kernel, X: Rows) -> Array | None:
@@ -38,12 +41,17 @@ def centre_of(kernel: Kernel, X: Rows) -> Array | None:
     return mean * full if full.any() else None
 
 
-def _tile_shape(Z: Rows, m: int) -> tuple[int, int]:
-    """Return how many of m vectors, and how many rows of Z, make one tile."""
-    # Sparse and wide rows pay more to set up a product, so they take larger ones.
-    size = 32 * TILE if is_sparse(Z) else TILE * min(max(Z.shape[1] // 32, 1), 8) * 8 // Z.itemsize
+def _tiles(Z: Rows, m: int) -> tuple[list[slice], list[slice]]:
+    """Cut the kernel values of m vectors with the rows of Z: return runs of each."""
+    n, width = Z.shape[0], max(Z.size // Z.shape[0], 1)
+    # Sparse and wide rows pay more to set up a product, so they take larger tiles.
+    size = 32 * TILE if is_sparse(Z) else TILE * min(max(width // 32, 1), 8) * 8 // Z.itemsize
     height = min(m, int(size**0.5))
-    return height, min(size // height, 32 * size // max(Z.size // Z.shape[0], 1))
+    count = -(-n // max(min(size // height, 32 * size // width), 1))
+    # Each thread gets as many runs as any other, if there is enough work to repay waking it.
+    threads = workers(n * (m + 8) * (width + 40) // _WORK_FOR_A_THREAD)
+    count = -(-count // threads) * threads
+    return slices(m, height), slices(n, -(-n // count))
 
 
 def expansion(kernel: Kernel, vectors: Rows, c: Array, X: Rows) -> Array:
@@ -51,8 +59,8 @@ def expansion(kernel: Kernel, vectors: Rows, c: Array, X: Rows) -> Array:
     scores = np.zeros((X.shape[0], *c.shape[1:]))
     if len(c) == 0 or X.shape[0] == 0:
         return scores
-    height, width = _tile_shape(X, len(c))
-    bands = [(vectors[band], c[band]) for band in slices(len(c), height)]
+    vector_runs, runs = _tiles(X, len(c))
+    bands = [(vectors[band], c[band]) for band in vector_runs]
 
     def fill(run: slice) -> None:
         part = X[run]
@@ -60,7 +68,7 @@ def expansion(kernel: Kernel, vectors: Rows, c: Array, X: Rows) -> Array:
             K = kernel(part, some_vectors)
             scores[run] += K @ some_c.astype(K.dtype, copy=False)
 
-    parallel_map(fill, slices(X.shape[0], width))
+    parallel_map(fill, runs)
     return scores
 
 
@@ -93,10 +101,8 @@ class StoredGram(NamedTuple):
 
 def stored(K: Array) -> StoredGram | LazyGram:
     """Return the whole of the matrix K as a gram."""
-    diagonal = K.diagonal().astype(float)
-    if is_loaded() and K.dtype == float and len(K) <= MOST_WHOLE:
-        return filled(np.require(K, requirements="W"), diagonal)
-    return StoredGram(K, None, diagonal)
+    gram = StoredGram(K, None, K.diagonal().astype(float))
+    return (lazy(gram) if len(K) <= MOST_WHOLE else None) or gram
 
 
 class ComputedGram:
@@ -126,6 +132,17 @@ class ComputedGram:
             (c[run] @ self.kernel(self.X[run], self.X[rows]) for run in runs), np.zeros(len(rows))
         )
 
+    def store(self, K: Array) -> StoredGram:
+        """Compute the whole of K in the given array, each value once for both its places."""
+
+        def fill_tile(runs: tuple[slice, slice]) -> None:
+            rows, columns = runs
+            K[rows, columns] = tile = self.kernel(self.X[rows], self.X[columns])
+            K[columns, rows] = tile.T
+
+        parallel_map(fill_tile, list(combinations_with_replacement(slices(len(K), 512), 2)))
+        return StoredGram(K, None, self.diagonal)
+
     def fill(self, rows: Indices, out: Array) -> None:
         """Write these rows of K into `out`."""
         vectors = self.X[rows]
@@ -133,7 +150,7 @@ class ComputedGram:
         def fill_run(run: slice) -> None:
             out[:, run] = self.kernel(vectors, self.X[run])
 
-        parallel_map(fill_run, slices(out.shape[1], _tile_shape(self.X, len(rows))[1]))
+        parallel_map(fill_run, _tiles(self.X, len(rows))[1])
 
 
 Gram = StoredGram | ComputedGram | LazyGram
@@ -141,8 +158,13 @@ Gram = StoredGram | ComputedGram | LazyGram
 
 def lazy(gram: Gram) -> LazyGram | None:
     """Return the matrix as a `LazyGram`, if its kernel and its rows suit one."""
-    if not (is_loaded() and isinstance(gram, ComputedGram)):
+    if isinstance(gram, LazyGram):
+        return gram
+    if not is_loaded():
         return None
+    if isinstance(gram, StoredGram):
+        usable = gram.chosen is None and gram.K.flags.writeable and gram.K.dtype == float
+        return filled(gram.K, gram.diagonal) if usable else None
     kernel, X = gram.kernel, gram.X
     if is_sparse(X) or X.dtype != float or X.shape[1] > _MOST_LAZY_COLUMNS:
         return None
@@ -167,7 +189,7 @@ def lazy(gram: Gram) -> LazyGram | None:
 
 def in_memory(gram: Gram) -> StoredGram | LazyGram:
     """Return a small gram in a form that computes no value twice."""
-    return gram if isinstance(gram, LazyGram) else lazy(gram) or stored(gram.block())
+    return lazy(gram) or stored(gram.block())
 
 
 # Code that is also compiled can call no method, so it calls these two.

@@ -96,6 +96,8 @@ Model = LinearModel | KernelModel
 def kernel_scores(kernel: Kernel, vectors: Rows, c: Array, X: Rows) -> Array:
     """Return Σ cᵢ k(vectorᵢ, x) for each row x of X, centring where that is free to do."""
     if isinstance(kernel, Precomputed):
+        if 4 * len(vectors) < X.shape[1]:
+            return X.take(vectors, axis=1) @ c
         spread = np.zeros((X.shape[1], *c.shape[1:]))
         spread[vectors] = c
         return X @ spread

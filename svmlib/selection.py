@@ -1,27 +1,13 @@
-"""Folds, standardising, ROC curves and the search over C and γ, for use where scikit-learn is not.
+"""Folds, standardising and ROC curves, for use where scikit-learn is not."""
 
->>> from svmlib import datasets
->>> X, y = datasets.moons()
->>> result = search(X, y, Cs=[0.01, 10], gammas=[0.01, 1], splits=folds(y))
->>> result.best
-(10, 1)
-"""
-
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
-from svmlib.arrays import Array, Indices, Rows, centred, column_variances, squared_norms
-from svmlib.distances import squared_distances
-from svmlib.exponentials import in_place
-from svmlib.gram import ComputedGram, stored
-from svmlib.kernels import RBF, Kernel
-from svmlib.models import Precomputed
-from svmlib.multiclass import classify_pairs
-from svmlib.solvers.budget import Settings
-from svmlib.training_set import Fit, TrainingSet
+from svmlib.arrays import Array, Indices, column_variances
+from svmlib.training_set import Fit
 
 Split: TypeAlias = tuple[Indices, Indices]
 
@@ -82,80 +68,3 @@ def auc(scores: Array, y: Array) -> float:
     """Return the area under the ROC curve."""
     false_rate, true_rate, _ = roc_curve(scores, y)
     return float(np.trapezoid(true_rate, false_rate))
-
-
-@dataclass(frozen=True)
-class SearchResult:
-    """Held-out accuracy over a grid."""
-
-    Cs: Sequence[float]
-    gammas: Sequence[float]
-    scores: Array
-    """Shape (C, γ, fold)."""
-    warnings: Sequence[Warning]
-
-    @property
-    def best(self) -> tuple[float, float]:
-        """The (C, γ) of highest mean accuracy. A tie goes to the first C, then the first γ."""
-        i, j = divmod(int(self.scores.mean(axis=2).argmax()), len(self.gammas))
-        return self.Cs[i], self.gammas[j]
-
-
-def search(
-    X: Rows,
-    y: Array,
-    Cs: Sequence[float],
-    gammas: Sequence[float],
-    splits: Sequence[Split],
-    standardise: bool = False,
-    kernel: Callable[[float], Kernel] = RBF,
-    **settings: Any,
-) -> SearchResult:
-    """Cross-validate a classifier at every C and γ, standardising inside each fold if asked.
-
-    A fold's distances serve every γ, a kernel matrix serves every C, and each fit starts from
-    the one at the next smaller C.
-    """
-    options = Settings(**{"exact": False, "many": True, **settings})
-    scores, warnings = np.empty((len(Cs), len(gammas), len(splits))), []
-    for fold, (seen, unseen) in enumerate(splits):
-        X_seen, X_unseen = X[seen], X[unseen]
-        if standardise:
-            scale = Standardiser.fit(X_seen)
-            X_seen, X_unseen = scale(X_seen), scale(X_unseen)
-        classes, labels = np.unique(y[seen], return_inverse=True)
-        for j, data in enumerate(_training_sets(X_seen, [*map(kernel, gammas)], options)):
-            start, last_C, K_unseen = None, np.inf, None
-            if not isinstance(data.gram, ComputedGram) and data.linear is None:
-                K_unseen = data.kernel(X_unseen, X_seen)
-            for i in np.argsort(Cs):
-                if start is not None and np.isfinite(Cs[i]) and np.abs(start).max() >= last_C:
-                    # Scaling keeps c feasible, and keeps on their bounds those that were there.
-                    start = start / last_C * Cs[i]
-                model = classify_pairs(data, labels, Cs[i], start)
-                if K_unseen is None:
-                    guesses = model.predict(X_unseen)
-                else:
-                    by_number = replace(model, kernel=Precomputed(), vectors=model.support)
-                    guesses = by_number.predict(K_unseen)
-                scores[i, j, fold] = np.mean(classes[guesses] == y[unseen])
-                warnings += [fit.warning for fit in model.fits if fit.warning]
-                start, last_C = model.c, Cs[i]
-    return SearchResult(Cs, gammas, scores, warnings)
-
-
-def _training_sets(X: Rows, kernels: Sequence[Kernel], settings: Settings) -> Iterator[TrainingSet]:
-    """Yield X prepared for each kernel, with the whole kernel matrix if the cache can hold it."""
-    distances = None
-    for kernel in kernels:
-        data = TrainingSet(X, kernel, None, settings)
-        if 16 * X.shape[0] ** 2 <= settings.cache_bytes:
-            Z = centred(X, data.centre)
-            # Beyond this size the kernel has to repair its own distances.
-            if isinstance(kernel, RBF) and kernel.gamma * squared_norms(Z).max() < 1e5:
-                distances = squared_distances(Z, Z) if distances is None else distances
-                data.gram = stored(in_place(np.exp, -kernel.gamma * distances))
-            else:
-                data.gram = stored(data.computed.block())
-            data.rough = None
-        yield data

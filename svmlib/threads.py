@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, Executor
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from threading import Event
 from typing import NamedTuple, TypeVar
 
@@ -11,7 +11,7 @@ Result = TypeVar("Result")
 
 
 class Pool(NamedTuple):
-    """Threads, and how many there are."""
+    """Threads, and how many there are with the caller's own."""
 
     executor: Executor
     size: int
@@ -25,25 +25,33 @@ _abandoned: ContextVar[Event | None] = ContextVar("abandoned", default=None)
 def workers(tasks: int) -> int:
     """Return how many of so many tasks `parallel_map` runs at once."""
     threads = pool.get()
-    # With few tasks, it is better to leave the threads to the work inside each.
-    return threads.size if threads and 2 * tasks > threads.size and tasks > 1 else 1
+    return min(threads.size, max(tasks, 1)) if threads else 1
 
 
 def parallel_map(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """Return ``[work(item) for item in items]``, using the pool if there is one."""
-    threads = pool.get()
-    if threads is None or workers(len(items)) == 1:
+    threads, count = pool.get(), workers(len(items))
+    if threads is None or count == 1:
         return [work(item) for item in items]
-    abandoned = Event()
+    queue, results, abandoned = enumerate(items), {}, Event()
 
-    def watched(item: Item) -> Result:
+    def drain() -> None:
+        pool.set(None)
         _abandoned.set(abandoned)
-        return work(item)
+        for number, item in queue:
+            stop_if_abandoned()
+            results[number] = work(item)
 
+    helpers = [threads.executor.submit(copy_context().run, drain) for _ in range(count - 1)]
     try:
-        return list(threads.executor.map(watched, items))
+        # The caller works too, so short jobs do not wait for a thread to wake.
+        copy_context().run(drain)
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
     finally:
         abandoned.set()
+    return [results[number] for number in range(len(items))]
 
 
 def stop_if_abandoned() -> None:

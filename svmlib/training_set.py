@@ -62,7 +62,9 @@ class TrainingSet:
         weights: Array | None,
         settings: Settings,
         centre: bool = True,
+        K: Array | None = None,
     ) -> None:
+        """Pass K if the kernel matrix of the rows that carry weight is at hand."""
         self.X, self.kernel, self.settings = X, kernel, settings
         n = X.shape[0]
         if X.ndim != 2 or n == 0:
@@ -84,12 +86,12 @@ class TrainingSet:
             whole = stored(np.ascontiguousarray(X, dtype=float))
             self.gram = whole.subset(self.kept) if len(self.kept) < n else whole
         else:
-            self.gram = self._compute(X if len(self.kept) == n else X[self.kept], centre)
+            self.gram = self._compute(X if len(self.kept) == n else X[self.kept], centre, K)
         self.convex = is_known_valid(kernel) or not is_indefinite(
             self.gram, 256 if isinstance(kernel, InnerProductKernel) else 1000
         )
 
-    def _compute(self, X: Rows, centre: bool) -> Gram:
+    def _compute(self, X: Rows, centre: bool, K: Array | None) -> Gram:
         if isinstance(self.kernel, InnerProductKernel | RBF):
             X = X.astype(float, copy=False)
         with np.errstate(over="ignore", invalid="ignore"):
@@ -105,6 +107,8 @@ class TrainingSet:
                     "The kernel overflows on this data, or the data holds NaN or infinity. "
                     "Standardise the features, or lower gamma or the degree."
                 )
+        if K is not None:
+            return stored(K)
         if isinstance(self.kernel, Linear):
             self.linear = X
         elif X.shape[0] > EXACT_ROWS and not self.settings.exact:

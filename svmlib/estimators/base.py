@@ -71,7 +71,8 @@ class KernelEstimator(BaseEstimator):
         if self.kernel not in ("poly", "rbf", "sigmoid"):
             self._gamma = 0.0
         elif self.gamma == "scale":
-            with np.errstate(over="ignore", invalid="ignore"):
+            # BLAS's threads, once woken, would compete with the fit's for a while.
+            with np.errstate(over="ignore", invalid="ignore"), self._cores(X):
                 self._gamma = scale_gamma(X, weights)
         else:
             self._gamma = 1 / X.shape[1] if self.gamma == "auto" else float(self.gamma)

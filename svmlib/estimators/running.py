@@ -55,7 +55,7 @@ def solver_settings(estimator: Any, rows: int) -> dict[str, Any]:
         "max_steps": None if max_iter == -1 else int(max_iter),
         "cache_bytes": getattr(estimator, "cache_size", 200) * 2**20,
         "progress": ProgressPrinter() if estimator.verbose else None,
-        "patience": 5,
+        "patience": 1.0,
     }
 
 
@@ -65,13 +65,13 @@ def _blas() -> ThreadpoolController:
 
 
 @contextmanager
-def all_cores(worthwhile: bool) -> Iterator[None]:
+def all_cores(worthwhile: bool, most: int = 1024) -> Iterator[None]:
     """Give BLAS's threads to whole tiles instead, so that exp and the rest run in parallel too."""
     size = min((blas["num_threads"] for blas in _blas().info()), default=1) if worthwhile else 1
-    if size == 1:
+    if (size := min(size, most)) == 1:
         yield
         return
-    with _blas().limit(limits=1), ThreadPoolExecutor(size) as executor:
+    with _blas().limit(limits=1), ThreadPoolExecutor(size - 1) as executor:
         token = threads.pool.set(threads.Pool(executor, size))
         try:
             yield

@@ -13,9 +13,12 @@ from sklearn.utils.validation import check_is_fitted
 from svmlib.arrays import Array, is_sparse
 from svmlib.estimators.inputs import read_classes, read_rows, read_targets
 from svmlib.estimators.parameters import check_parameters
-from svmlib.estimators.running import report, solver_settings
+from svmlib.estimators.running import all_cores, report, solver_settings
 from svmlib.estimators.svc import SVC
-from svmlib.selection import search
+from svmlib.grid import search
+
+# Each thread has a cache of its own, so this bounds the memory.
+_MOST_THREADS = 8
 
 
 class SVCSearch(ClassifierMixin, BaseEstimator):
@@ -32,7 +35,7 @@ class SVCSearch(ClassifierMixin, BaseEstimator):
     standardise
         Standardise the features, inside each fold so that nothing leaks.
     tol, cache_size, verbose
-        As for ``SVC``.
+        As for ``SVC``. Up to eight fits run side by side, each with a cache of its own.
 
     Attributes
     ----------
@@ -86,9 +89,10 @@ class SVCSearch(ClassifierMixin, BaseEstimator):
         self.classes_ = read_classes(y, None, None).names
         splits = list(check_cv(self.cv, y, classifier=True).split(X, y, groups))
         settings = solver_settings(self, X.shape[0] * len(self.Cs) * len(self.gammas))
-        result = search(
-            X, y, list(self.Cs), list(self.gammas), splits, self.standardise, **settings
-        )
+        with all_cores(True, most=_MOST_THREADS):
+            result = search(
+                X, y, list(self.Cs), list(self.gammas), splits, self.standardise, **settings
+            )
         report(result.warnings)
         C, gamma = result.best
         self.scores_, self.best_params_ = result.scores, {"C": C, "gamma": gamma}

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from svmlib.arrays import Rows
+from svmlib.lazy_gram import MOST_WHOLE
 from svmlib.threads import stop_if_abandoned
 
 # Fits of up to this many rows are exact to rounding.
@@ -23,8 +23,8 @@ class Settings:
     max_steps: int | None = None
     cache_bytes: float = 200 * 2**20
     progress: Progress | None = None
-    patience: int = 2
-    """SMO steps for each variable before Newton's method takes over."""
+    patience: float = 0.5
+    """How cheap a step of SMO is beside one of Newton's method, from 1 when it is compiled."""
     exact: bool | None = None
     """Whether to finish exact to rounding. By default, small problems do."""
     many: bool = False
@@ -38,13 +38,15 @@ class Settings:
         return max(float(self.tol), 1e-9)
 
 
-def smo_budget(settings: Settings, variables: int, rows: int, X: Rows | None) -> int:
-    """Return the SMO steps that cost about as much as Newton's method. Pass X if it is linear."""
-    per_variable: float = settings.patience
-    if X is None or X.shape[1] >= 100:
-        # Newton's steps grow dearer with size faster than SMO's do.
-        per_variable *= min(max(rows / 400, 1), 12)
-    return int(per_variable * variables) + 100
+def smo_budget(settings: Settings, n: int, equations: int) -> int:
+    """Return the SMO steps on n variables that take about as long as Newton's method would."""
+    if n > 2 * MOST_WHOLE:
+        return int(5 * settings.patience * min(n / 400, 12) * n)
+    # Microseconds for a step of each, as measured when compiled. Newton's method takes about 20,
+    # and handing over after a third of that time was quickest on average.
+    newton = 80 + equations**3 / 25_000 + equations * n / 2000
+    smo = 0.3 + n / 400
+    return n + min(int(7 * settings.patience * newton / smo), 60 * n)
 
 
 class Meter:

@@ -119,5 +119,6 @@ def load() -> None:
     compiler.machine_code.update(
         {function: build(function) for function in _ENTRIES}
         | {function: build(twins[function]) for function in (arrays.combine_rows, arrays.gather)}
+        | {arrays.where: build(loops.where_number)}
         | {loop: build(loop, fastmath={"contract"}) for loop in exponentials.LOOPS.values()}
     )

@@ -32,20 +32,31 @@ class RowCache:
             self.rows = values[: len(values) // n * n].reshape(-1, n)
         self.slot = np.full(n, -1)
         self.used = 0
+        # Storing a row takes longer than computing a narrow one, so such a row must recur first.
+        self.seen = np.full(n, _width(gram) > 30)
 
     def lend(self) -> Array:
         """Return the unused memory, after forgetting rows so that it is at least half."""
-        self.used = min(self.used, len(self.rows) // 2)
-        self.slot[self.slot >= self.used] = -1
+        if isinstance(self.gram, ComputedGram):
+            self.used = min(self.used, len(self.rows) // 2)
+            self.slot[self.slot >= self.used] = -1
         return self.memory[(self.rows[: self.used].nbytes + 7) // 8 :]
 
     def keep(self, rows: Indices) -> None:
         """Store those of these rows that are missing and fit."""
-        new = rows[self.slot[rows] < 0][: len(self.rows) - self.used]
+        new = rows[(self.slot[rows] < 0) & self.seen[rows]][: len(self.rows) - self.used]
+        self.seen[rows] = True
         if len(new) and isinstance(self.gram, ComputedGram):
             self.gram.fill(new, self.rows[self.used : self.used + len(new)])
             self.slot[new] = np.arange(self.used, self.used + len(new))
             self.used += len(new)
+
+    def store_all(self) -> Gram:
+        """Hold the whole of K if it fits, and return the gram to use from now on."""
+        if isinstance(self.gram, ComputedGram) and len(self.rows) >= len(self.slot):
+            self.gram = self.gram.store(self.rows[: len(self.slot)])
+            self.used, self.slot[:] = len(self.slot), np.arange(len(self.slot))
+        return self.gram
 
     def times(self, c: Array) -> Array:
         """Return Kc."""
@@ -95,6 +106,8 @@ class Run:
             if self.meter.steps >= self.last_step:
                 return False
             rounds += 1
+            if rounds == 3 and _needs_most_rows(problem, gram, c, g):
+                gram = cache.store_all()
             before = c.copy()
             # A variable that is far from any violating pair now is unlikely to move again.
             active = shrinking.unsettled(rise, fall, 0.1 * violation)
@@ -151,19 +164,31 @@ class Run:
 def _whole(problem: DualProblem, gram: Gram) -> Array | LazyGram | None:
     """Return K with a row for each variable, if the problem is small enough to be one block."""
     n, rows = len(problem.p), problem.rows
-    if isinstance(gram, LazyGram) and n <= MOST_WHOLE:
-        return gram if np.array_equal(rows, np.arange(len(gram.diagonal))) else gram.subset(rows)
-    if n > (
-        256
-        if 2 * len(gram.diagonal) <= n
-        else WHOLE
-        if isinstance(gram, ComputedGram)
-        else MOST_WHOLE
-    ):
-        # Regression has two variables a row, and a large K must not be tiled.
+    most = WHOLE if isinstance(gram, ComputedGram) else MOST_WHOLE
+    # Regression has two variables a row, and only a small K is worth tiling.
+    if n >= 2 * len(gram.diagonal) and not isinstance(gram, LazyGram):
+        most = 256
+    if n > most:
         return None
-    K = gram.block(None if np.array_equal(rows, np.arange(len(gram.diagonal))) else rows)
+    one_each = np.array_equal(rows, np.arange(len(gram.diagonal)))
+    if isinstance(gram, LazyGram):
+        return gram if one_each else gram.subset(rows)
+    K = gram.block(None if one_each else rows)
     return whole if isinstance(whole := stored(K), LazyGram) else K
+
+
+def _width(gram: Gram) -> float:
+    """Return the multiplications that a value of K takes."""
+    return gram.X.size / gram.X.shape[0] if isinstance(gram, ComputedGram) else 0
+
+
+def _needs_most_rows(problem: DualProblem, gram: Gram, c: Array, g: Array) -> bool:
+    """Guess whether the whole of K, at half price by symmetry, costs less than the rows to come."""
+    if _width(gram) < max(40, len(gram.diagonal) / 60):
+        return False
+    residual = g - intercept(problem, c, g)
+    pressed = np.where(residual > 0, problem.upper, problem.lower) != 0
+    return bool(np.count_nonzero(pressed | (c != 0)) > 0.6 * len(gram.diagonal))
 
 
 def _objective(problem: DualProblem, c: Array, g: Array) -> float:

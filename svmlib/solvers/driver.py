@@ -1,5 +1,7 @@
 """The one loop that owns tolerance and budget: solve, certify, and go on if short."""
 
+import numpy as np
+
 from svmlib.arrays import Array, Rows
 from svmlib.gram import Gram
 from svmlib.problems import DualProblem
@@ -32,15 +34,13 @@ def solve(
         # Among very many rows, w is accurate long before those beside the margin are sorted.
         tolerance *= min(max(len(problem.p) / 5000, 1), 10)
     target, best = tolerance, None
-    budget = smo_budget(settings, len(problem.p), len(gram.diagonal), X)
     for attempt in range(_ATTEMPTS):
         if primal:
             # An early stop can leave c too rough to prove anything, so a retry goes all the way.
             retry = attempt > 0 and fit.X.shape[1] <= MOST_COLUMNS
             fit.run_newton(0.0 if settings.exact or retry else target)
         else:
-            left = budget if attempt else budget - settings.steps_taken
-            reached = fit.run_smo(target, left, float("inf") if settings.exact else fit.tol)
+            reached = _run_smo_while_cheaper(fit, target, attempt)
             if settings.exact or not reached or attempt >= 2:
                 fit.run_finish(reached, weights_first=attempt > 0)
         solution = fit.certify()
@@ -56,11 +56,25 @@ def solve(
         if not fit.meter.left or (attempt >= 2 and (stalled or fit.noise() > tolerance)):
             break
         target *= 0.5 if within_tol else max(0.5 * fit.tol / solution.error, 0.01)
-        budget *= 2
         if fit.rough is not None:
             fit.adopt(fit.c)
     assert best is not None
     return fit.conclude(best, best.error <= fit.tol)
+
+
+def _run_smo_while_cheaper(fit: FitState, target: float, attempt: int) -> bool:
+    """Run SMO until it reaches the target, or has taken as long as Newton's method would."""
+    problem, meter, n = fit.problem, fit.meter, len(fit.c)
+    first, gap = meter.steps if attempt else 0, float("inf") if fit.settings.exact else fit.tol
+    while True:
+        # Newton's method has an equation for each free variable, or for each feature.
+        free = int(np.count_nonzero((problem.lower < fit.c) & (fit.c < problem.upper)))
+        equations = free if fit.X is None else min(free, fit.X.shape[1])
+        left = 2**attempt * smo_budget(fit.settings, n, equations) - (meter.steps - first)
+        if left < n / 4 or not meter.left:
+            return fit.run_smo(target, 1, gap)
+        if fit.run_smo(target, left, gap):
+            return True
 
 
 def _solve_locally(fit: FitState, tolerance: float) -> Solution:

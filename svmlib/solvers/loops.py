@@ -18,7 +18,7 @@ add_symbol("svmlib_dgesv", get_cython_function_address("scipy.linalg.cython_lapa
 _dgesv: Any = types.ExternalFunction("svmlib_dgesv", types.void(*[types.uintp] * 8))
 
 
-def _where_array(condition: Mask, values: Array, otherwise: Array) -> Array:
+def where_array(condition: Mask, values: Array, otherwise: Array) -> Array:
     chosen = np.empty(len(values))
     for i in range(len(values)):
         first, second = values[i], otherwise[i]
@@ -26,7 +26,7 @@ def _where_array(condition: Mask, values: Array, otherwise: Array) -> Array:
     return chosen
 
 
-def _where_number(condition: Mask, values: Array, otherwise: float) -> Array:
+def where_number(condition: Mask, values: Array, otherwise: float) -> Array:
     chosen = np.empty(len(values))
     for i in range(len(values)):
         value = values[i]
@@ -36,7 +36,7 @@ def _where_number(condition: Mask, values: Array, otherwise: float) -> Array:
 
 def where(condition: Any, values: Any, otherwise: Any) -> Any:
     """Return the loop for arguments of these numba types."""
-    return _where_array if isinstance(otherwise, types.Array) else _where_number
+    return where_array if isinstance(otherwise, types.Array) else where_number
 
 
 def clip(values: Array, lower: Array, upper: Array) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmlib.arrays import Array, Indices, largest
+from svmlib.arrays import Array, Indices, largest, where
 from svmlib.compiler import fast
 from svmlib.lazy_gram import LazyGram
 from svmlib.solvers import smo
@@ -10,7 +10,7 @@ from svmlib.solvers import smo
 
 def needs(g: Array, c: Array, lower: Array, upper: Array) -> tuple[Array, Array]:
     """Return how much each variable gains by rising, and by falling, or −∞ if it cannot."""
-    return np.where(c < upper, g, -np.inf), np.where(c > lower, -g, -np.inf)
+    return fast(where)(c < upper, g, -np.inf), fast(where)(c > lower, -g, -np.inf)
 
 
 def unsettled(rise: Array, fall: Array, reach: float) -> Indices:
