@@ -3,6 +3,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 SETUP := .venv/.installed
+COMPILED := .venv/.compiled
 BUILD := $(BIN)/jupyter-book build . --warningiserror --nitpick --keep-going
 
 # Kernels and tools find each other on PATH, as they do in an activated environment.
@@ -17,16 +18,16 @@ serve: book ## build the site and serve it on this machine
 	@echo "The book is at http://127.0.0.1:$(PORT)/ (Ctrl-C stops the server)"
 	@$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
 
-book: $(SETUP) ## build the site into _build/html
+book: $(COMPILED) ## build the site into _build/html
 	rm -rf _build/html _build/.doctrees _build/jupyter_execute
 	$(BUILD)
 
-lab: $(SETUP) ## open the chapters in JupyterLab
+lab: $(COMPILED) ## open the chapters in JupyterLab
 	$(BIN)/python tools/open_as_notebooks.py
 	$(BIN)/python -m assignments practice
 	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/chapters/index.md $(LAB_OPTIONS)
 
-test: $(SETUP) ## run every test, those in a browser included
+test: $(COMPILED) ## run every test, those in a browser included
 	sh tools/install_test_programs.sh
 	$(BIN)/pytest
 
@@ -36,7 +37,7 @@ lint: $(SETUP) ## check style, types and the direction of imports
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-pdf: $(SETUP) ## build _build/pdf/svm-book.pdf (needs TeX)
+pdf: $(COMPILED) ## build _build/pdf/svm-book.pdf (needs TeX)
 	$(BIN)/python -m tools.pdf
 
 peers: .venv-peers/.installed ## run the listings of "The same model elsewhere"
@@ -59,7 +60,7 @@ grade: $(SETUP) ## grade homework: SUBMISSIONS=dir-or-zip OUT=dir
 		$(call option,TIME_LIMIT,seconds) $(call option,MEMORY_LIMIT,megabytes) \
 		$(call option,JOBS,jobs) $(call option,ISOLATION,isolation) $(if $(filter yes,$(FORCE)),--force)
 
-setup: $(SETUP) ## only make the environment, .venv
+setup: $(COMPILED) ## only make the environment, .venv, and compile the solvers
 
 clean: ## delete what was built
 	rm -rf _build
@@ -74,6 +75,10 @@ endef
 
 .venv/.installed: requirements.txt pyproject.toml
 	$(install)
+
+$(COMPILED): $(SETUP) $(wildcard svmlib/*.py svmlib/solvers/*.py)
+	$(BIN)/python tools/compile_solvers.py
+	touch $@
 
 .venv-peers/.installed: tools/peers-requirements.txt pyproject.toml
 	$(install)

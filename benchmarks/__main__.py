@@ -7,8 +7,8 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-import svmlib
 from benchmarks import cases, estimators
+from tools.compile_solvers import compile_solvers
 
 FITS = {
     "large": ("Kernel fits, 2,000 rows and up", cases.large),
@@ -26,7 +26,7 @@ options = parser.parse_args()
 
 # The tables report each answer's quality, which says more than the peers' warnings do.
 warnings.simplefilter("ignore")
-svmlib.SVC().fit(*cases.moons(1000, 0))
+compile_solvers()
 for threads in options.threads:
     print(f"\n## Threads: {threads}")
     with threadpool_limits(threads):

@@ -43,7 +43,7 @@ def combine_rows(K: Array, rows: Indices, c: Array) -> Array:
     """Return Σᵢ cᵢ K[rowsᵢ], copying only a tile of K at a time."""
     c = c.astype(K.dtype, copy=False)
     if len(rows) * K.shape[1] <= TILE:
-        return (c @ K.take(rows, axis=0)).astype(float, copy=False)
+        return np.asarray(c @ K.take(rows, axis=0), dtype=float)
     total = np.zeros(K.shape[1])
     for run in slices(len(rows), max(TILE // K.shape[1], 8)):
         total += c[run] @ K.take(rows[run], axis=0)

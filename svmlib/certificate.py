@@ -96,7 +96,7 @@ def bounds(
         least_margin = 1 - largest(problem.p * residual)
         primal = 0.5 * w_squared / least_margin**2 if least_margin > 0 else np.inf
     else:
-        primal = 0.5 * w_squared + cost @ residual + b * problem.total
+        primal = 0.5 * w_squared + float(cost @ residual) + b * problem.total
     dual = problem.p @ c - 0.5 * c_squared
     return float(primal), float(dual), kkt_violation(problem, c, residual)
 

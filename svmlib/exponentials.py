@@ -4,6 +4,7 @@ On most processors NumPy takes float64 values one at a time. The loops below com
 instructions, run three to five times faster, and agree with NumPy to rounding.
 """
 
+from collections.abc import Callable
 from math import factorial
 
 import numpy as np
@@ -69,4 +70,8 @@ def _tanh(values: Array) -> None:
         values[i] = np.copysign(growth / (growth + 2), x)
 
 
-LOOPS = {(np.exp, "d"): exp_loop, (np.exp, "f"): _exp32, (np.tanh, "d"): _tanh}
+LOOPS: dict[tuple[np.ufunc, str], Callable[[Array], None]] = {
+    (np.exp, "d"): exp_loop,
+    (np.exp, "f"): _exp32,
+    (np.tanh, "d"): _tanh,
+}

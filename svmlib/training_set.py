@@ -119,7 +119,8 @@ class TrainingSet:
         n, d = X.shape
         if self.linear is not None and d >= n and 8 * n * n <= self.settings.cache_bytes:
             return stored(gram.block())
-        if n <= MOST_WHOLE and (on_demand := lazy(gram)):
+        room = max(min(MOST_WHOLE, (self.settings.cache_bytes / 8) ** 0.5), EXACT_ROWS)
+        if n <= room and (on_demand := lazy(gram)):
             self.rough = None
             return on_demand
         return stored(gram.block()) if n <= EXACT_ROWS else gram

@@ -131,4 +131,6 @@ def _environment(code: Path, home: Path) -> dict[str, str]:
         "OPENBLAS_NUM_THREADS": "1",
         "MKL_NUM_THREADS": "1",
         "NUMBA_NUM_THREADS": "1",
+        # A sandbox keeps no machine code, so each submission would spend its time compiling.
+        "SVMLIB_COMPILE": "0",
     }

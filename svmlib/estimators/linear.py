@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from svmlib.arrays import Array, Rows, centred, column_variances
+from svmlib.arrays import Array, Rows, centred, column_variances, is_sparse
 from svmlib.certificate import Certificate, certify_primal
 from svmlib.descent import train_by_descent
 from svmlib.errors import ConvergenceWarning
@@ -118,9 +118,10 @@ class LinearSVC(ClassifierMixin, BaseEstimator):
 
     def _solve(self, X: Rows, classes: Classes) -> tuple[list[LinearModel], list[Warning | None]]:
         rows = X if classes.weights is None else X[classes.weights > 0]
-        by_newton = suits_primal(rows)
+        # Newton's method on dense rows is quick enough uncompiled.
+        by_newton = suits_primal(rows) and not is_sparse(rows)
         settings = solver_settings(self, 0 if by_newton else rows.shape[0])
-        steps_in_one = 1 if by_newton else rows.shape[0]
+        steps_in_one = 1 if suits_primal(rows) else rows.shape[0]
         if settings["max_steps"] is not None:
             settings["max_steps"] *= steps_in_one
         signs = signs_against_rest(classes)

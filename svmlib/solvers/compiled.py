@@ -1,124 +1,151 @@
-"""Hand the solvers to numba, once that is worth the wait. Their steps do not change."""
+"""Hand the solvers to numba, once that is worth the wait. Their steps do not change.
 
+Compiled code can call no method, and can call only the functions that are listed here.
+"""
+
+import logging
+import os
 import zlib
-from collections.abc import Callable
 from functools import cache, wraps
 from inspect import getfile
 from operator import getitem
 from pathlib import Path
 from types import FunctionType
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from svmlib import arrays, certificate, compiler, exponentials, gram, lazy_gram, problems
-from svmlib.lazy_gram import slot_of
-from svmlib.solvers import newton, rounding, small, smo, spaces
+from svmlib.lazy_gram import LazyGram, slot_of
+from svmlib.solvers import coordinate, newton, rounding, small, smo, spaces
+
+# mypy finds no common type for functions of different signatures.
+Function: TypeAlias = Any
 
 # What Python asks for through `compiler.fast`.
-_ENTRIES: list[Callable[..., Any]] = [
+_ENTRIES: list[Function] = [
+    coordinate.sweep,
     lazy_gram.lazy_block,
-    lazy_gram.lazy_times,
     lazy_gram.lazy_subset,
-    smo.run,
-    small.solve_small,
+    lazy_gram.lazy_times,
     newton.advance,
     newton.measure,
+    small.solve_small,
+    smo.run,
     spaces.kernel_move,
     spaces.weight_move,
 ]
-# What those call.
-_PARTS: list[Callable[..., Any]] = [
+# What those call, beside each other.
+_PARTS: list[Function] = [
     certificate.bounds,
     certificate.duality_gap,
     certificate.intercept,
     certificate.intercept_range,
     certificate.kkt_violation,
+    exponentials.exp_loop,
+    exponentials.split,
     gram.product,
     lazy_gram.filled,
-    lazy_gram.unfilled,
-    lazy_gram.lazy_block,
-    lazy_gram.lazy_subset,
-    lazy_gram.lazy_times,
-    problems.classification,
     lazy_gram.slot_of,
     lazy_gram.slots_of,
+    lazy_gram.unfilled,
     newton.finish,
     newton.line_search,
+    problems.classification,
     problems.make_feasible,
     rounding.assess,
     rounding.kernel_noise,
     rounding.snap,
     rounding.widening,
-    smo.run,
+    smo.choose_pair,
     smo.take_step,
-    spaces.kernel_move,
     spaces.kernel_scores,
     spaces.kernel_space,
     spaces.solve_scaled,
 ]
-
-
-def _always(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Return what numba asks of an overload: a choice of body, given the arguments' types."""
-    return wraps(function)(lambda *types: function)
+# Liberties that let a function use quicker instructions.
+_FAST_MATH: dict[Function, set[str]] = {
+    smo.choose_pair: {"nnan", "nsz"},
+    **{loop: {"contract"} for loop in (exponentials.split, *exponentials.LOOPS.values())},
+}
 
 
 @cache
 def load() -> None:
-    """Have `compiler.fast` give compiled functions. Each compiles at its first call, or is read
-    from numba's cache on disk."""
-    from numba import njit
-    from numba.extending import overload, register_jitable
+    """Have `compiler.fast` give compiled functions, each built or read from disk at first use."""
+    if os.environ.get("SVMLIB_COMPILE") == "0":
+        return
+    import numba
 
     from svmlib.solvers import loops
 
-    options = {"error_model": "numpy"}
-    how = {"strict": False, "jit_options": options}
-    twins: dict[Callable[..., Any], Callable[..., Any]] = {
-        arrays.argmax: loops.argmax,
-        arrays.largest: loops.largest,
-        arrays.clip: loops.clip,
-        arrays.bordered: loops.bordered,
-        arrays.solve_symmetric: loops.solve_symmetric,
-        arrays.sum_by: loops.sum_by,
-        arrays.combine_rows: loops.combine_rows,
-        arrays.gather: loops.gather,
+    if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+        return
+    twins: dict[Function, Function] = loops.TWINS | {
         gram.block: lazy_gram.lazy_block,
         gram.times: lazy_gram.lazy_times,
         spaces.solve_springs: spaces.solve_dense,
     }
-    overload(arrays.where, **how)(loops.where)
-    for function, twin in twins.items():
-        overload(function, **how)(_always(twin))
-    for function in _PARTS:
-        register_jitable(**options)(function)
-    register_jitable(fastmath={"nnan", "nsz"}, **options)(smo.choose_pair)
-    for function in (exponentials.split, exponentials.exp_loop):
-        register_jitable(fastmath={"contract"}, **options)(function)
+    _teach(twins, loops.where)
+    entries: dict[Function, Function] = {
+        function: function for function in (*_ENTRIES, *exponentials.LOOPS.values())
+    } | {
+        arrays.combine_rows: loops.combine_rows,
+        arrays.gather: loops.gather,
+        arrays.where: loops.where_number,
+    }
+    # numba notices edits to an entry's own file only, so its name carries the others' checksum.
+    files = {getfile(function) for function in (*_ENTRIES, *_PARTS, *twins, loops.where, _teach)}
+    checksum = zlib.crc32(b"".join(Path(file).read_bytes() for file in sorted(files)))
+    built = {}
+    for function, body in entries.items():
+        named = FunctionType(body.__code__, body.__globals__)
+        named.__qualname__ = f"{body.__name__}_{checksum:x}"
+        try:
+            built[function] = numba.njit(cache=True, nogil=True, **_options(body))(named)
+        except RuntimeError:
+            # No folder can hold the machine code, and compiling in every process would not pay.
+            return
+    _announce(built[small.solve_small])
+    compiler.machine_code.update(built)
 
-    # To SMO, a lazy gram looks like the matrix itself.
+
+def _options(function: Function) -> Any:
+    return {"error_model": "numpy", "fastmath": _FAST_MATH.get(function, False)}
+
+
+def _teach(twins: dict[Function, Function], choose_where: Function) -> None:
+    """Tell numba how compiled code calls each function: as it stands, or by its twin."""
+    from numba.extending import overload, register_jitable
+
+    def always(twin: Function) -> Function:
+        return wraps(twin)(lambda *types: twin)
+
     def is_lazy(K: Any) -> bool:
-        return getattr(K, "instance_class", None) is lazy_gram.LazyGram
+        return getattr(K, "instance_class", None) is LazyGram
 
+    for function in (*_ENTRIES, *_PARTS):
+        register_jitable(**_options(function))(function)
+    for function, twin in twins.items():
+        overload(function, strict=False, jit_options=_options(twin))(always(twin))
+    overload(arrays.where, strict=False, jit_options=_options(arrays.where))(choose_where)
+    # To SMO, a lazy gram looks like the matrix itself.
     overload(getitem)(lambda K, i: (lambda K, i: K.memory[slot_of(K, i)]) if is_lazy(K) else None)
     overload(np.diag)(lambda K: (lambda K: K.diagonal) if is_lazy(K) else None)
 
-    # numba notices edits to an entry's own file only, so its name carries the others' checksum.
-    files = {
-        getfile(function)
-        for function in (*_PARTS, *_ENTRIES, *twins, exponentials.split, loops.where, _always)
-    }
-    checksum = zlib.crc32(b"".join(Path(file).read_bytes() for file in sorted(files)))
 
-    def build(function: Callable[..., Any], **more: Any) -> Callable[..., Any]:
-        named = FunctionType(function.__code__, function.__globals__)
-        named.__qualname__ = f"{function.__name__}_{checksum:x}"
-        return njit(cache=True, nogil=True, **options, **more)(named)
+def _announce(entry: Any) -> None:
+    """Explain the pause if this entry, the slowest to compile, is not on disk."""
+    from numba.core import event
 
-    compiler.machine_code.update(
-        {function: build(function) for function in _ENTRIES}
-        | {function: build(twins[function]) for function in (arrays.combine_rows, arrays.gather)}
-        | {arrays.where: build(loops.where_number)}
-        | {loop: build(loop, fastmath={"contract"}) for loop in exponentials.LOOPS.values()}
-    )
+    class Notice(event.Listener):
+        def on_start(self, happening: Any) -> None:
+            if happening.data["dispatcher"] is entry:
+                logging.getLogger("svmlib").warning(
+                    "svmlib is compiling a solver. That takes about half a minute, and only once."
+                )
+
+        def on_end(self, happening: Any) -> None:
+            pass
+
+    event.register("numba:compile", Notice())

@@ -6,7 +6,7 @@ from svmlib.arrays import Array, Rows
 from svmlib.gram import Gram
 from svmlib.problems import DualProblem
 from svmlib.solvers.budget import Settings, smo_budget
-from svmlib.solvers.spaces import MOST_COLUMNS, suits_primal
+from svmlib.solvers.spaces import MOST_COLUMNS, suits_coordinates, suits_primal
 from svmlib.solvers.state import FitState, Solution
 
 _ATTEMPTS = 7
@@ -29,7 +29,7 @@ def solve(
     tolerance = fit.tol * fit.problem.scale
     if not convex:
         return _solve_locally(fit, tolerance)
-    primal = X is not None and start is None and suits_primal(X)
+    primal = X is not None and suits_primal(X)
     if primal:
         # Among very many rows, w is accurate long before those beside the margin are sorted.
         tolerance *= min(max(len(problem.p) / 5000, 1), 10)
@@ -38,7 +38,8 @@ def solve(
         if primal:
             # An early stop can leave c too rough to prove anything, so a retry goes all the way.
             retry = attempt > 0 and fit.X.shape[1] <= MOST_COLUMNS
-            fit.run_newton(0.0 if settings.exact or retry else target)
+            if attempt or not (suits_coordinates(X) and fit.run_coordinates(target)):
+                fit.run_newton(0.0 if settings.exact or retry else target)
         else:
             reached = _run_smo_while_cheaper(fit, target, attempt)
             if settings.exact or not reached or attempt >= 2:

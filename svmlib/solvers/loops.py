@@ -3,6 +3,7 @@
 NumPy's spelling of these is slow under numba, or takes it seconds to compile.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -61,7 +62,7 @@ def _greater(context: Any, first: Any, second: Any) -> Any:
 def largest(values: Array) -> float:
     top = -np.inf
     for i in range(len(values)):
-        top = _greater(top, values[i])
+        top = _greater(top, values[i])  # type: ignore[call-arg]
     return top
 
 
@@ -69,7 +70,7 @@ def argmax(values: Array) -> int:
     top, first = arrays.largest(values), np.int32(len(values) - 1)
     for i in range(len(values)):
         first = min(first, np.int32(i) if values[i] == top else np.int32(2**31 - 1))
-    return np.intp(first)
+    return int(first)
 
 
 def sum_by(groups: Indices, values: Array) -> Array:
@@ -123,3 +124,15 @@ def solve_symmetric(system: Array, target: Array) -> Array:
     if numbers[2]:
         raise np.linalg.LinAlgError("Singular matrix")
     return target
+
+
+TWINS: dict[Callable[..., Any], Callable[..., Any]] = {
+    arrays.argmax: argmax,
+    arrays.bordered: bordered,
+    arrays.clip: clip,
+    arrays.combine_rows: combine_rows,
+    arrays.gather: gather,
+    arrays.largest: largest,
+    arrays.solve_symmetric: solve_symmetric,
+    arrays.sum_by: sum_by,
+}

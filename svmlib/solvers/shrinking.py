@@ -1,5 +1,7 @@
 """Shrinking: run SMO on the variables that may still move, and look at the rest now and then."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from svmlib.arrays import Array, Indices, largest, where
@@ -27,7 +29,7 @@ def run(
     K: Array | LazyGram, g: Array, c: Array, lower: Array, upper: Array, tol: float, budget: int
 ) -> int:
     """Do the work of `smo.run`. Uncompiled, a shorter step is no quicker, so it just does that."""
-    run_smo = fast(smo.run)
+    run_smo: Callable[..., int] = fast(smo.run)
     if not isinstance(K, LazyGram):
         return run_smo(K, g, c, lower, upper, tol, budget)
     steps, active = 0, np.arange(len(c))

@@ -35,7 +35,7 @@ def solve_small(
     g = y - product(gram, c)
     steps, lower, upper = 0, problem.lower, problem.upper
     for target in (max(_EARLY_TOL, tol), tol):
-        steps += smo.run(gram, g, c, lower, upper, target, budget - steps)
+        steps += smo.run(gram, g, c, lower, upper, target, budget - steps)  # type: ignore[arg-type]
         allowance, shift = widening(problem, WORST_CASE * kernel_noise(problem, gram.diagonal, c))
         if steps == budget:
             break

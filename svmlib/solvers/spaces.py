@@ -20,10 +20,11 @@ from svmlib.arrays import (
     solve_symmetric,
     sum_by,
 )
-from svmlib.compiler import fast
+from svmlib.compiler import fast, is_loaded
 from svmlib.gram import Gram, block, product
 from svmlib.lazy_gram import LazyGram
 from svmlib.problems import DualProblem
+from svmlib.solvers.budget import EXACT_ROWS
 
 # Past this many columns, forming and factoring a d × d matrix costs more than iterating.
 MOST_COLUMNS = 1200
@@ -110,7 +111,11 @@ class WeightSpace:
 
     def __init__(self, problem: DualProblem, X: Rows, w: Array, gram: Gram) -> None:
         self.small = not is_sparse(X) and len(problem.p) <= MOST_COMPILED and len(w) < 100
-        self.problem, self.X, self.w = problem, np.require(X, None, "CW") if self.small else X, w
+        self.problem, self.X, self.w = (
+            problem,
+            np.require(X, None, ["C", "W"]) if self.small else X,
+            w,
+        )
         self.c, self.implied = np.zeros(X.shape[0]), np.zeros(len(w))
         self.natural_sigma = 1 / (largest(gram.diagonal) or 1.0)
 
@@ -197,6 +202,11 @@ def _solve_iteratively(X: Rows, mean: Array, sigma: float, target: Array) -> Arr
 Space = KernelSpace | WeightSpace
 
 
+def suits_coordinates(X: Rows) -> bool:
+    """Return whether coordinate descent should have the first try at w."""
+    return is_sparse(X) and X.shape[1] > MOST_COLUMNS and is_loaded()
+
+
 def suits_primal(X: Rows, n: int | None = None) -> bool:
     """Return whether Newton's method on w beats SMO, as it does for many rows of few columns.
 
@@ -204,5 +214,5 @@ def suits_primal(X: Rows, n: int | None = None) -> bool:
     """
     n, d = X.shape[0] if n is None else n, X.shape[1]
     if is_sparse(X):
-        return n > 2000
+        return n > (EXACT_ROWS if suits_coordinates(X) else 2000)
     return d <= MOST_COLUMNS and n > max(4 * d, min(10 * d, 700), 300)

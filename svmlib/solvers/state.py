@@ -10,7 +10,7 @@ from svmlib.errors import ConvergenceWarning
 from svmlib.gram import Gram, product
 from svmlib.problems import DualProblem, make_feasible
 from svmlib.rough import measure_error
-from svmlib.solvers import decomposition, newton
+from svmlib.solvers import coordinate, decomposition, newton
 from svmlib.solvers.budget import EXACT_ROWS, Meter, Settings
 from svmlib.solvers.rounding import WORST_CASE, assess, kernel_noise, snap, widening
 from svmlib.solvers.spaces import MOST_COLUMNS, KernelSpace, WeightSpace, kernel_space, suits_primal
@@ -119,6 +119,14 @@ class FitState:
             if found:
                 return self.adopt(snap(problem, c))
         self.run_newton(0.0)
+
+    def run_coordinates(self, target: float) -> bool:
+        """Run coordinate descent to a KKT violation, and return whether it got there."""
+        c, w, reached = coordinate.minimise(
+            self.problem, self.X, self.gram.diagonal, self.c, target / 2, self.tol / 2, self.meter
+        )
+        self.adopt(c, w)
+        return reached
 
     def run_newton(self, target: float) -> None:
         """Run Newton's method until the KKT violation is within the target, or rounding."""

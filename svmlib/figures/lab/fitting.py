@@ -48,8 +48,7 @@ class Recipe:
 
     def suits_a_start(self, rows: int) -> bool:
         """Return whether an earlier fit saves time, and changes the result only by rounding."""
-        # The linear kernel has a quicker solver, which takes no start.
-        return rows <= EXACT_ROWS and self.kernel != "linear" and is_known_valid(self._kernel())
+        return rows <= EXACT_ROWS and is_known_valid(self._kernel())
 
     def train(
         self, X: Array, y: Array, start: Array | None = None, **settings: Any
