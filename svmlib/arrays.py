@@ -71,7 +71,7 @@ def bordered(block: Array, edge: float) -> Array:
 
 def solve_symmetric(system: Array, target: Array) -> Array:
     """Return v such that system @ v = target. Both arguments may be overwritten."""
-    return np.linalg.solve(system, target)
+    return np.linalg.solve(system, target)  # type: ignore[return-value]
 
 
 def is_sparse(X: Rows) -> bool:

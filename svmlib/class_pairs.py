@@ -9,8 +9,8 @@ import numpy as np
 from svmlib.arrays import Array, Indices
 from svmlib.certificate import Certificate
 from svmlib.compiler import fast
-from svmlib.gram import MOST_WHOLE, ComputedGram, Gram, in_memory, lazy, stored
-from svmlib.lazy_gram import LazyGram
+from svmlib.gram import ComputedGram, Gram, in_memory, lazy, stored
+from svmlib.lazy_gram import MOST_WHOLE, LazyGram
 from svmlib.solvers import shrinking
 from svmlib.solvers.budget import EXACT_ROWS, Meter, smo_budget
 from svmlib.solvers.small import solve_small
@@ -51,8 +51,7 @@ class PairSolver:
         most = sizes[-1] + sizes[-2]
         primal = data.linear is not None and suits_primal(data.linear, most)
         self.source = _lazy_source(data, k) if most <= MOST_WHOLE and not primal else None
-        plain = data.convex and np.inf > C
-        self.quick = plain and (k > 2 or settings.many)
+        self.quick = data.convex and np.isfinite(C) and (k > 2 or settings.many)
         self.blocks = self.rough = None
         if k == 2:
             return
@@ -60,6 +59,7 @@ class PairSolver:
         room = settings.cache_bytes / workers(k * (k - 1) // 2)
         self.settings = replace(settings, cache_bytes=room)
         if self.source is None:
+            # float32 repays its check only where the kernel values are much of the work.
             if sizes[-1] * (data.X.shape[1] + 64) > 30_000:
                 self.rough = data.rough_for(self.costs.max(), 1.0)
             # A group's own block of K recurs in all its pairs, so keep those blocks if they fit.

@@ -17,7 +17,7 @@ from svmlib.problems import DualProblem
 from svmlib.rough import is_accurate_enough, rough_gram
 from svmlib.solvers.budget import EXACT_ROWS, Settings
 from svmlib.solvers.driver import solve
-from svmlib.solvers.spaces import suits_primal
+from svmlib.solvers.spaces import suits_coordinates, suits_primal
 from svmlib.solvers.state import Solution
 
 
@@ -113,7 +113,7 @@ class TrainingSet:
             self.linear = X
         elif X.shape[0] > EXACT_ROWS and not self.settings.exact:
             self.rough = rough_gram(gram, sizes)
-        if self.linear is not None and suits_primal(X):
+        if self.linear is not None and (suits_primal(X) or suits_coordinates(X)):
             return gram
         # For wide rows, one symmetric product costs less than the many blocks that SMO would ask.
         n, d = X.shape

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from svmlib.lazy_gram import MOST_WHOLE
 from svmlib.threads import stop_if_abandoned
 
 # Fits of up to this many rows are exact to rounding.
@@ -40,8 +39,6 @@ class Settings:
 
 def smo_budget(settings: Settings, n: int, equations: int) -> int:
     """Return the SMO steps on n variables that take about as long as Newton's method would."""
-    if n > 2 * MOST_WHOLE:
-        return int(5 * settings.patience * min(n / 400, 12) * n)
     # Microseconds for a step of each, as measured when compiled. Newton's method takes about 20,
     # and handing over after a third of that time was quickest on average.
     newton = 80 + equations**3 / 25_000 + equations * n / 2000

@@ -4,8 +4,9 @@ import numpy as np
 
 from svmlib.arrays import Array, Rows
 from svmlib.gram import Gram
+from svmlib.lazy_gram import LazyGram
 from svmlib.problems import DualProblem
-from svmlib.solvers.budget import Settings, smo_budget
+from svmlib.solvers.budget import EXACT_ROWS, Settings, smo_budget
 from svmlib.solvers.spaces import MOST_COLUMNS, suits_coordinates, suits_primal
 from svmlib.solvers.state import FitState, Solution
 
@@ -33,17 +34,11 @@ def solve(
     if primal:
         # Among very many rows, w is accurate long before those beside the margin are sorted.
         tolerance *= min(max(len(problem.p) / 5000, 1), 10)
+    if suits_coordinates(X) and not settings.exact and (found := fit.try_coordinates(tolerance)):
+        return found
     target, best = tolerance, None
     for attempt in range(_ATTEMPTS):
-        if primal:
-            # An early stop can leave c too rough to prove anything, so a retry goes all the way.
-            retry = attempt > 0 and fit.X.shape[1] <= MOST_COLUMNS
-            if attempt or not (suits_coordinates(X) and fit.run_coordinates(target)):
-                fit.run_newton(0.0 if settings.exact or retry else target)
-        else:
-            reached = _run_smo_while_cheaper(fit, target, attempt)
-            if settings.exact or not reached or attempt >= 2:
-                fit.run_finish(reached, weights_first=attempt > 0)
+        _improve(fit, primal, target, attempt)
         solution = fit.certify()
         within_tol = solution.error <= fit.tol
         stalled = best is not None and solution.error > 0.8 * best.error and not settings.exact
@@ -63,17 +58,34 @@ def solve(
     return fit.conclude(best, best.error <= fit.tol)
 
 
+def _improve(fit: FitState, primal: bool, target: float, attempt: int) -> None:
+    """Aim for a KKT violation by Newton's method on w, or else by SMO and perhaps the finish."""
+    exact = fit.settings.exact
+    if primal:
+        # An early stop can leave c too rough to prove anything, so a retry goes all the way.
+        retry = attempt > 0 and fit.X.shape[1] <= MOST_COLUMNS
+        return fit.run_newton(0.0 if exact or retry else target)
+    reached = _run_smo_while_cheaper(fit, target, attempt)
+    if exact or not reached or attempt >= 2:
+        fit.run_finish(reached, weights_first=attempt > 0)
+
+
 def _run_smo_while_cheaper(fit: FitState, target: float, attempt: int) -> bool:
     """Run SMO until it reaches the target, or has taken as long as Newton's method would."""
     problem, meter, n = fit.problem, fit.meter, len(fit.c)
     first, gap = meter.steps if attempt else 0, float("inf") if fit.settings.exact else fit.tol
+    began, rows, least = meter.steps, len(fit.gram.diagonal), 0
+    if rows > EXACT_ROWS and not isinstance(fit.gram, LazyGram):
+        # Stopping to look would cost the rows of K that are cached, so SMO gets a long first run.
+        least = int(5 * fit.settings.patience * min(rows / 400, 12) * n)
     while True:
         # Newton's method has an equation for each free variable, or for each feature.
         free = int(np.count_nonzero((problem.lower < fit.c) & (fit.c < problem.upper)))
         equations = free if fit.X is None else min(free, fit.X.shape[1])
-        left = 2**attempt * smo_budget(fit.settings, n, equations) - (meter.steps - first)
+        left = 2**attempt * max(smo_budget(fit.settings, n, equations), least) - meter.steps + first
         if left < n / 4 or not meter.left:
-            return fit.run_smo(target, 1, gap)
+            # The start may be there already.
+            return meter.steps == began and fit.run_smo(target, 1, gap)
         if fit.run_smo(target, left, gap):
             return True
 

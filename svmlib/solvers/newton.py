@@ -57,7 +57,7 @@ def minimise(
     violation = kkt_violation(problem, c, residual)
     sigma = _first_sigma(problem, space, c, violation)
     last_step = meter.steps + min(meter.left, MOST_STEPS)
-    least_slack, idle_rounds = np.inf, 0
+    least_slack, idle_rounds = np.inf, 0.0
     while meter.steps < last_step and idle_rounds < 4:
         # Each variable reaches out from c by σ times its residual, as far as its bounds allow.
         reach, first_step = c + sigma * residual, meter.steps
@@ -86,8 +86,13 @@ def minimise(
             # The two agree but for rounding, and only w is sure to match the residual.
             c[free] = clip(space.w, lower, upper)[free]
         violation, slack = fast(measure, small)(problem, c, residual)
-        if solved and not violation > tol and not (gap and slack > gap * abs(problem.p @ c)):
-            break
+        allowed = gap * abs(problem.p @ c)
+        if solved and not violation > tol and not (gap and slack > allowed):
+            if not gap or isinstance(space, KernelSpace) or space.drift(c) <= 5 * allowed:
+                break
+            # A sharper corner would only magnify what the rough linear solves leave over.
+            idle_rounds += 1 / 8
+            continue
         idle_rounds += sigma == space.most_sigma and not slack < 0.7 * least_slack
         least_slack = min(least_slack, slack)
         # A sharper corner takes more steps, so sharpen it only as fast as the steps allow.

@@ -27,7 +27,7 @@ def widening(problem: DualProblem, worst_noise: float) -> tuple[float, Array]:
     Points on the margin then stay outside it however their scores are rounded. Otherwise a
     huge C would multiply the rounding, and a one-class boundary point could be an outlier.
     """
-    allowance = min(2 * worst_noise + 1e-11 * problem.scale, 1e-4 * problem.scale)
+    allowance = min(2 * worst_noise + 1e-11 * problem.scale, 3e-4 * problem.scale)
     return allowance, min(allowance, problem.room) * np.sign(problem.upper + problem.lower)
 
 

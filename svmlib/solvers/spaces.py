@@ -122,6 +122,11 @@ class WeightSpace:
     def scores(self, w: Array) -> Array:
         return (self.X @ w)[self.problem.rows]
 
+    def drift(self, c: Array) -> float:
+        """Return ½‖w − Σ cᵢxᵢ‖², which is the rest of the duality gap."""
+        difference = self.w - self.problem.by_row(c) @ self.X
+        return float(difference @ difference) / 2
+
     def move(self, free: Indices, wanted: Array, sigma: float) -> Move:
         c = wanted if len(wanted) == len(self.c) else self.problem.by_row(wanted)
         # Late steps change few coefficients, so update Σ cᵢxᵢ instead of reading all of X.
@@ -204,7 +209,7 @@ Space = KernelSpace | WeightSpace
 
 def suits_coordinates(X: Rows) -> bool:
     """Return whether coordinate descent should have the first try at w."""
-    return is_sparse(X) and X.shape[1] > MOST_COLUMNS and is_loaded()
+    return is_sparse(X) and X.shape[1] > MOST_COLUMNS and X.shape[0] > EXACT_ROWS and is_loaded()
 
 
 def suits_primal(X: Rows, n: int | None = None) -> bool:
@@ -214,5 +219,5 @@ def suits_primal(X: Rows, n: int | None = None) -> bool:
     """
     n, d = X.shape[0] if n is None else n, X.shape[1]
     if is_sparse(X):
-        return n > (EXACT_ROWS if suits_coordinates(X) else 2000)
+        return n > 2000
     return d <= MOST_COLUMNS and n > max(4 * d, min(10 * d, 700), 300)

@@ -1,5 +1,6 @@
 """A fit in progress, and what the driver can ask of it: run a solver, or certify."""
 
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from svmlib.arrays import EPSILON, Array, Rows, largest
 from svmlib.certificate import Certificate
 from svmlib.errors import ConvergenceWarning
-from svmlib.gram import Gram, product
+from svmlib.gram import Gram, product, stored
 from svmlib.problems import DualProblem, make_feasible
 from svmlib.rough import measure_error
 from svmlib.solvers import coordinate, decomposition, newton
@@ -120,13 +121,24 @@ class FitState:
                 return self.adopt(snap(problem, c))
         self.run_newton(0.0)
 
-    def run_coordinates(self, target: float) -> bool:
-        """Run coordinate descent to a KKT violation, and return whether it got there."""
+    def try_coordinates(self, target: float) -> Solution | None:
+        """Return what coordinate descent reaches, if that is within the tolerances.
+
+        If it is not, the state stays as it was: a stalled descent is a poor start for the others.
+        """
         c, w, reached = coordinate.minimise(
             self.problem, self.X, self.gram.diagonal, self.c, target / 2, self.tol / 2, self.meter
         )
-        self.adopt(c, w)
-        return reached
+        if reached or not self.meter.left:
+            trial = copy(self)
+            trial.adopt(c, w)
+            solution = trial.certify()
+            if solution.error <= self.tol or not self.meter.left:
+                return trial.conclude(solution, solution.error <= self.tol)
+        # On a moderate number of wide rows SMO goes on, and is quickest with the whole of K.
+        if not suits_primal(self.X) and 8 * self.X.shape[0] ** 2 <= self.settings.cache_bytes:
+            self.gram = stored(self.gram.block())
+        return None
 
     def run_newton(self, target: float) -> None:
         """Run Newton's method until the KKT violation is within the target, or rounding."""

@@ -85,6 +85,15 @@ def test_search(load, standardise):
     assert np.array_equal(ours.predict(X), theirs.predict(X))
 
 
+def test_the_search_scores_many_classes_as_separate_fits_do():
+    X, y = datasets.wine()
+    X, Cs, gammas = StandardScaler().fit_transform(X), [1e4, 0.3, 30, np.inf], [0.003, 0.3]
+    ours = svmlib.SVCSearch(Cs, gammas).fit(X, y)
+    finite = {"C": np.minimum(Cs, 1e9), "gamma": gammas}
+    theirs = GridSearchCV(svm.SVC(tol=1e-7, break_ties=True), finite).fit(X, y)
+    assert_allclose(ours.scores_.mean(axis=2).ravel(), theirs.cv_results_["mean_test_score"])
+
+
 def test_certify_exposes_a_poor_fit_and_passes_a_good_one():
     X, y = datasets.breast_cancer()
     poor = certify(svm.SVC(kernel="linear").fit(X, y), X, y)

@@ -59,6 +59,15 @@ def test_a_warm_start_saves_steps():
     assert train_classifier(X, y, 10, RBF(1), start=cold.c).steps < cold.steps / 2
 
 
+@pytest.mark.parametrize("C", [0.05, 1.3, 30])
+def test_a_start_does_not_slow_a_linear_fit_of_many_rows(C):
+    X, y = datasets.moons(3000)
+    cold = train_classifier(X, y, C)
+    warm = train_classifier(X, y, C, start=train_classifier(X, y, 1).c)
+    assert warm.steps <= 2 * cold.steps
+    assert warm.certificate.primal == pytest.approx(cold.certificate.primal, rel=1e-3)
+
+
 def test_stepping_plain_and_compiled_smo_take_the_same_steps():
     X, y = datasets.moons()
     problem, K = problems.classification(y, 10.0), RBF(1)(X, X)
