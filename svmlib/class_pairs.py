@@ -64,7 +64,10 @@ class PairSolver:
                 self.rough = data.rough_for(self.costs.max(), 1.0)
             # A group's own block of K recurs in all its pairs, so keep those blocks if they fit.
             values = sum(size**2 for size in sizes) + 2 * most**2 * settings.cache_bytes / room
-            fits = most <= 2500 and 8 * values <= settings.cache_bytes
+            fits = (
+                most <= (2500 if data.X.shape[1] > 20 else MOST_WHOLE)
+                and 8 * values <= settings.cache_bytes
+            )
             if fits and not primal and isinstance(gram := self.rough or data.gram, ComputedGram):
                 self.blocks = PairBlocks(gram, groups)
 
@@ -77,9 +80,10 @@ class PairSolver:
     def solve(self, i: int, j: int, positions: Indices, y: Array, start: Array | None) -> Solution:
         """Solve the pair, given its `positions` with a label and perhaps a start for each."""
         source, rows, part = self.source, positions, None
-        if source is None or not self.quick:
+        # Only a tiny pair goes without rows of its own, whose K the driver could go on with.
+        if source is None or not self.quick or len(y) > 300:
             part = self._rows(i, j, positions)
-            if not (self.quick and self.blocks and isinstance(part.gram, LazyGram)):
+            if not (self.quick and (source or self.blocks) and isinstance(part.gram, LazyGram)):
                 return classify(part, y, self.C, start)
             source, rows = part.gram, np.arange(len(y))
         settings, X, n = self.data.settings, self.data.linear, len(y)

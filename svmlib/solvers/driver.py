@@ -3,6 +3,7 @@
 import numpy as np
 
 from svmlib.arrays import Array, Rows
+from svmlib.certificate import intercept_range
 from svmlib.gram import Gram
 from svmlib.lazy_gram import LazyGram
 from svmlib.problems import DualProblem
@@ -82,7 +83,12 @@ def _run_smo_while_cheaper(fit: FitState, target: float, attempt: int) -> bool:
         # Newton's method has an equation for each free variable, or for each feature.
         free = int(np.count_nonzero((problem.lower < fit.c) & (fit.c < problem.upper)))
         equations = free if fit.X is None else min(free, fit.X.shape[1])
-        left = 2**attempt * max(smo_budget(fit.settings, n, equations), least) - meter.steps + first
+        budget = smo_budget(fit.settings, n, equations)
+        low, high = intercept_range(problem, fit.c, fit.g)
+        if low - high < 0.03 * problem.scale:
+            # This far along, SMO is unlikely to be crawling.
+            budget *= 3
+        left = 2**attempt * max(budget, least) - (meter.steps - first)
         if left < n / 4 or not meter.left:
             # The start may be there already.
             return meter.steps == began and fit.run_smo(target, 1, gap)

@@ -6,7 +6,7 @@ import numpy as np
 
 from svmlib.arrays import Array, Indices, largest, where
 from svmlib.compiler import fast
-from svmlib.lazy_gram import LazyGram
+from svmlib.lazy_gram import LazyGram, filled
 from svmlib.solvers import smo
 
 
@@ -42,7 +42,10 @@ def run(
         else:
             part, burst = c[active], min(budget - steps, 2 * len(active) + 150)
             box = lower[active], upper[active]
-            steps += run_smo(K.subset(active), g[active], part, *box, tol, burst)
+            # Copying values is quicker than computing them again.
+            mostly_held = 4 * np.count_nonzero(K.slot[active] < 0) < len(active)
+            block = filled(K.block(active), K.diagonal[active]) if mostly_held else K.subset(active)
+            steps += run_smo(block, g[active], part, *box, tol, burst)
             moved = (part != c[active]).nonzero()[0]
             g -= K.times(active[moved], (part - c[active])[moved])
             c[active] = part
