@@ -18,7 +18,7 @@ serve: book ## build the site and serve it on this machine
 	@echo "The book is at http://127.0.0.1:$(PORT)/ (Ctrl-C stops the server)"
 	@$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
 
-book: $(COMPILED) ## build the site into _build/html
+book: $(SETUP) ## build the site into _build/html
 	rm -rf _build/html _build/.doctrees _build/jupyter_execute
 	$(BUILD)
 
@@ -37,7 +37,7 @@ lint: $(SETUP) ## check style, types and the direction of imports
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-pdf: $(COMPILED) ## build _build/pdf/svm-book.pdf (needs TeX)
+pdf: $(SETUP) ## build _build/pdf/svm-book.pdf (needs TeX)
 	$(BIN)/python -m tools.pdf
 
 peers: .venv-peers/.installed ## run the listings of "The same model elsewhere"

@@ -16,12 +16,12 @@ FITS = {
     "stiff": ("Unscaled data, or C of 10⁴ and up", cases.stiff),
     "linear": ("LinearSVC, with the hinge loss", cases.linear),
 }
-PARTS = [*FITS, "predict", "search", "processes", "growth"]
+PARTS = [*FITS, "assorted", "predict", "search", "processes", "growth"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
 parser.add_argument("--threads", nargs="+", type=int, default=[1, os.cpu_count()])
-parser.add_argument("--seed", type=int, default=2027, help="draws the generated data")
+parser.add_argument("--seed", type=int, default=4181, help="draws the generated data")
 options = parser.parse_args()
 
 # The tables report each answer's quality, which says more than the peers' warnings do.
@@ -34,6 +34,10 @@ for threads in options.threads:
             if part in FITS:
                 title, group = FITS[part]
                 estimators.fits(title, group(options.seed), threads)
+            elif part == "assorted":
+                for sizes in ((100, 1999, 100), (2000, 8000, 30)):
+                    title = "Random problems of {:,} to {:,} rows".format(*sizes)
+                    estimators.fits(title, cases.assorted(options.seed, *sizes), threads, True)
             elif part == "predict":
                 estimators.predictions(options.seed, threads)
             elif part == "search":

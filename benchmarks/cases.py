@@ -13,6 +13,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import MinMaxScaler, scale
 
 Data = tuple[Any, Any]
+_KERNELS = ["rbf", "rbf", "rbf", "poly", "linear"]
 FOLDER = os.environ.get("SVMLIB_DATA")
 
 
@@ -102,6 +103,10 @@ def large(seed: int) -> list[Case]:
         Case("5,000 × 50, 5 classes", made(5000, 50, classes=5)),
         Case("4,000 × 784, 10 classes", made(4000, 784, classes=10, separation=3)),
         Case("10,000 × 20, few support vectors", made(10_000, 20, separation=3, noise=0)),
+        Case(
+            "6,000 × 10, 10 classes, few support vectors",
+            made(6000, 10, classes=10, separation=4, noise=0),
+        ),
         Case("5,000 × 10, SVR", partial(friedman, 5000, 10, seed), {}, "SVR"),
         Case("20,000 × 20", made(20_000, 20)),
         Case("20,000 × 100", made(20_000, 100, separation=2)),
@@ -156,6 +161,24 @@ def small(seed: int) -> list[Case]:
     ]
 
 
+def assorted(seed: int, fewest: int, most: int, count: int) -> list[Case]:
+    """Problems whose rows, columns, classes, kernel, C and overlap are all drawn at random."""
+    rng, drawn = np.random.default_rng([seed, fewest]), []
+    for _ in range(count):
+        n, d = int(fewest * (most / fewest) ** rng.random()), int(rng.choice([5, 10, 20, 50, 300]))
+        k, kernel = int(rng.choice([0, 2, 2, 2, 3, 5, 10])), str(rng.choice(_KERNELS))
+        # With a large C, LIBSVM takes minutes over a linear kernel.
+        C = float(rng.choice([0.1, 1] if kernel == "linear" else [0.1, 1, 1, 10, 100]))
+        apart, own_seed = float(rng.choice([0.7, 1.5, 4])), int(rng.integers(2**31))
+        if k:
+            task, load = f"{k} classes {apart} apart", partial(clusters, n, d, own_seed, k, apart)
+        else:
+            task, load = "SVR", partial(friedman, n, d, own_seed)
+        name = f"{n:,} × {d}, {task}, {kernel}, C = {C:g}"
+        drawn.append(Case(name, load, {"kernel": kernel, "C": C}, "SVC" if k else "SVR"))
+    return drawn
+
+
 def stiff(seed: int) -> list[Case]:
     """Unscaled data, or C of 1e4 and up, on at most 600 rows."""
     linear = {"kernel": "linear"}
@@ -181,6 +204,7 @@ def linear(seed: int) -> list[Case]:
         "100,000 × 100": partial(clusters, 100_000, 100, seed),
         "10,000 × 784": partial(clusters, 10_000, 784, seed),
         "1,000 × 5,000": partial(clusters, 1000, 5000, seed),
+        "sparse 500 × 30,000": partial(documents, 500, 30_000, seed),
         "sparse 20,000 × 100,000": partial(documents, 20_000, 100_000, seed),
     }
     return [Case(name, load, {"loss": "hinge"}, "LinearSVC") for name, load in loaders.items()]

@@ -24,18 +24,15 @@ MODULES = {"svmlib": "svmlib", "scikit-learn": "sklearn.svm", "intelex": "sklear
 
 def contenders(case: Case, X: Any, threads: int) -> dict[str, Any]:
     """Return each library's estimator for the same problem, tolerance, cache and threads."""
-    if case.estimator == "LinearSVC":
-        return {
-            name: import_module(MODULES[name]).LinearSVC(**case.parameters)
-            for name in list(MODULES)[:2]
-        }
-    # The libraries read gamma="scale" differently, so all get the same number.
-    parameters = {"gamma": scale_gamma(X), **case.parameters}
+    parameters = dict(case.parameters)
+    if case.estimator != "LinearSVC":
+        # The libraries read gamma="scale" differently, so all get the same number.
+        parameters.setdefault("gamma", scale_gamma(X))
+    kinds = {name: getattr(import_module(m), case.estimator, None) for name, m in MODULES.items()}
     return {
-        name: getattr(import_module(module), case.estimator)(
-            **parameters, **({"n_jobs": threads} if name == "intelex" else {})
-        )
-        for name, module in MODULES.items()
+        name: kind(**parameters, **({"n_jobs": threads} if name == "intelex" else {}))
+        for name, kind in kinds.items()
+        if kind
     }
 
 
@@ -44,37 +41,46 @@ def _worst_gap(model: Any, X: Any, y: Any) -> float:
     return max(c.relative_gap for c in (found.values() if isinstance(found, dict) else [found]))
 
 
+def _linear_objective(model: Any, X: Any, y: Any) -> float:
+    """Return the objective, summed over the classes that are each fitted against the rest."""
+    fitted = zip(model.classes_[-len(model.coef_) :], model.coef_, model.intercept_, strict=True)
+    return sum(primal_objective(w, b, X, 2.0 * (y == name) - 1, model.C) for name, w, b in fitted)
+
+
 def _quality(case: Case, models: dict[str, Any], X: Any, y: Any) -> str:
-    """Say how good the answers are, and fail if svmlib's is not within its tolerance."""
-    ours, theirs = models["svmlib"], models["scikit-learn"]
+    """Say how good each answer is, and fail if svmlib's is not within its tolerance."""
     if case.parameters.get("kernel") == "sigmoid":
-        return f"accuracy {ours.score(X, y):.3f}, {theirs.score(X, y):.3f}"
-    gap = _worst_gap(ours, X, y)
-    if not gap <= ours.tol:
+        return "accuracy " + ", ".join(f"{model.score(X, y):.3f}" for model in models.values())
+    gap = _worst_gap(models["svmlib"], X, y)
+    if not gap <= models["svmlib"].tol:
         raise AssertionError(f"{case.name}: svmlib left a relative gap of {gap}")
     if case.estimator == "LinearSVC":
-        signs = 2.0 * y - 1
-        objectives = (
-            primal_objective(m.coef_[0], m.intercept_[0], X, signs, 1) for m in (ours, theirs)
+        return "objective " + ", ".join(
+            f"{_linear_objective(m, X, y):.6g}" for m in models.values()
         )
-        return "objective {:.6g}, {:.6g}".format(*objectives)
-    # Scoring every row takes scikit-learn as long again as its fit.
-    return f"gap {gap:.0e}, " + (f"{_worst_gap(theirs, X, y):.0e}" if len(y) < 2000 else "–")
+    gaps = [gap, *(_worst_gap(model, X, y) for model in list(models.values())[1:])]
+    return "gap " + ", ".join(f"{gap:.0e}" for gap in gaps)
 
 
-def fits(title: str, group: list[Case], threads: int) -> None:
-    """Time `fit`."""
-    ratios: list[float] = []
+def fits(title: str, group: list[Case], threads: int, only_losses: bool = False) -> None:
+    """Time `fit`. With `only_losses`, list just the cases in which a peer is faster."""
+    print_header(title, ["ms", *MODULES, "speed-up", "answers, in that order"])
+    ratios = []
     for case in group:
         X, y = case.load()
         times, models = race(
             {name: partial(model.fit, X, y) for name, model in contenders(case, X, threads).items()}
         )
-        if not ratios:
-            print_header(title, ["ms", *times, "speed-up", "svmlib's and scikit-learn's answer"])
         ratios.append(speed_up(times))
-        print_row([case.name, *times.values(), ratios[-1], _quality(case, models, X, y)])
-    print(f"\nGeometric mean: {geometric_mean(ratios):.2f}×.")
+        listed, shown = (
+            ratios[-1] < 1 or not only_losses,
+            [times.get(name, "–") for name in MODULES],
+        )
+        quality = _quality(case, models if listed else {"svmlib": models["svmlib"]}, X, y)
+        if listed:
+            print_row([case.name, *shown, ratios[-1], quality])
+    wins = f"svmlib is fastest in {sum(ratio >= 1 for ratio in ratios)} of {len(ratios)}"
+    print(f"\nGeometric mean: {geometric_mean(ratios):.2f}×. {wins}.")
 
 
 def predictions(seed: int, threads: int) -> None:
@@ -114,6 +120,8 @@ def searches(seed: int, threads: int) -> None:
         "breast cancer, 569 × 30": cases.real("breast_cancer", standardise=True),
         "moons, 1,000 × 2": cases.moons(1000, seed),
         "2,000 × 20": cases.clusters(2000, 20, seed),
+        "1,500 × 30, 6 classes": cases.clusters(1500, 30, seed, classes=6, separation=2),
+        "iris, 150 × 4, 3 classes": cases.real("iris", standardise=True),
     }.items():
         times, _ = race({"svmlib": partial(ours.fit, X, y), "peer": partial(theirs.fit, X, y)})
         same = "yes" if ours.best_params_ == theirs.best_params_ else "no"
@@ -147,11 +155,14 @@ def processes(seed: int) -> None:
     for n in (200, 1000):
         scripts = (clock.format(setup.format(m, n, 20, seed), "SVC().fit(X, y)") for m in modules)
         print_row([f"first fit of {n:,} rows, ms", *map(_in_new_process, scripts)])
+    # These rows lie near a space of 20 columns, as images do, and are made without a second copy.
     peak = (
+        "\nimport numpy as np\nX = X @ np.random.default_rng(0).normal(size=(20, {}))"
         "\nSVC().fit(X, y)\nprint(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     )
-    sizes = (_in_new_process(setup.format(m, 50_000, 20, seed) + peak) / 1024 for m in modules)
-    print_row(["peak memory, 50,000 × 20, MB", *sizes])
+    for d in (20, 784):
+        scripts = (setup.format(m, 50_000, 20, seed) + peak.format(d) for m in modules)
+        print_row([f"peak memory, 50,000 × {d}, MB", *(_in_new_process(s) / 1024 for s in scripts)])
 
 
 def growth(seed: int, threads: int, path: Path) -> None:

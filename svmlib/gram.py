@@ -169,17 +169,11 @@ def lazy(gram: Gram) -> LazyGram | None:
     if is_sparse(X) or X.dtype != float or X.shape[1] > _MOST_LAZY_COLUMNS:
         return None
     if isinstance(kernel, RBF) and (terms := kernel.gamma * squared_norms(X)).max() < SAFE_SIZE / 2:
-        left, right, degree = (
-            widen(2 * kernel.gamma * X, -terms, 1),
-            widen(X, 1, -terms),
-            EXPONENTIAL,
-        )
+        left, right = widen(2 * kernel.gamma * X, -terms, 1), widen(X, 1, -terms)
+        degree = EXPONENTIAL
     elif isinstance(kernel, Polynomial) and kernel.degree > 0:
-        left, right, degree = (
-            widen(kernel.gamma * X, kernel.coef0, 0),
-            widen(X, 1, 0),
-            int(kernel.degree),
-        )
+        left, right = widen(kernel.gamma * X, kernel.coef0, 0), widen(X, 1, 0)
+        degree = int(kernel.degree)
     elif isinstance(kernel, Linear):
         left, right, degree = np.array(X, order="C"), X, 1
     else:

@@ -85,12 +85,8 @@ class _Fold:
         seen, unseen = split
         # With each class's rows together, a pair's part of K is quick to copy.
         seen = np.arange(len(y))[seen][np.argsort(y[seen], kind="stable")]
-        self.seen, self.unseen, self.answers, self.settings = (
-            X[seen],
-            X[unseen],
-            y[unseen],
-            settings,
-        )
+        self.seen, self.unseen = X[seen], X[unseen]
+        self.answers, self.settings = y[unseen], settings
         if standardise:
             scale = Standardiser.fit(self.seen)
             self.seen, self.unseen = scale(self.seen), scale(self.unseen)
@@ -110,9 +106,9 @@ class _Fold:
     def accuracies(self, kernel: Kernel, Cs: Sequence[float]) -> tuple[Array, list[Warning]]:
         """Return the held-out accuracy at each C, and the fits' warnings."""
         n, K, K_unseen = len(self.labels), None, None
-        if 16 * n * (n + len(self.answers)) <= 1.25 * self.settings.cache_bytes and not isinstance(
-            kernel, Linear
-        ):
+        # The distances and the kernel matrices must both fit.
+        fits = 16 * n * (n + len(self.answers)) <= self.settings.cache_bytes
+        if fits and not isinstance(kernel, Linear):
             with np.errstate(over="ignore", invalid="ignore"):
                 K, K_unseen = self._matrices(kernel)
         data = TrainingSet(self.seen, kernel, None, self.settings, K=K)
@@ -130,9 +126,8 @@ class _Fold:
             if K_unseen is None:
                 guesses = model.predict(self.unseen)
             else:
-                guesses = replace(model, kernel=Precomputed(), vectors=model.support).predict(
-                    K_unseen
-                )
+                by_number = replace(model, kernel=Precomputed(), vectors=model.support)
+                guesses = by_number.predict(K_unseen)
             accuracy[i] = np.count_nonzero(self.classes[guesses] == self.answers) / len(guesses)
             warnings += [fit.warning for fit in model.fits if fit.warning]
             start, last = model.c, i

@@ -56,6 +56,7 @@ def filled(K: Array, diagonal: Array) -> LazyGram:
 
 
 def lazy_subset(gram: LazyGram, rows: Indices) -> LazyGram:
+    """Return the gram of these rows, which may repeat."""
     if not gram.left.size:
         return filled(lazy_block(gram, rows), gram.diagonal[rows])
     columns = np.arange(len(gram.right))
@@ -66,6 +67,8 @@ def lazy_subset(gram: LazyGram, rows: Indices) -> LazyGram:
 def slot_of(gram: LazyGram, i: int) -> int:
     """Return where row i is held, computing it first if it is not."""
     if gram.slot[i] < 0:
+        # Compiled code does not check its indices.
+        assert gram.slot[-1] < len(gram.memory)
         gram.slot[i] = gram.slot[-1]
         gram.slot[-1] += 1
         row = gram.memory[gram.slot[i]]

@@ -1,6 +1,8 @@
 """Run every cell at each build, on all cores, and insist that plots are described."""
 
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 from docutils import nodes
@@ -11,6 +13,7 @@ from sphinx.util import logging
 
 logger = logging.getLogger(__name__)
 MOST_WORKERS = 4
+COMPILE_SOLVERS = Path(__file__).resolve().parents[2] / "tools" / "compile_solvers.py"
 KERNEL_SETTINGS = """\
 c.InlineBackend.figure_formats = {{{plot_format!r}}}
 c.HistoryManager.enabled = False
@@ -29,6 +32,8 @@ def _prepare_kernels(app: Sphinx) -> None:
     # nbclient imitates an Output widget by writing to the socket that it is waiting on, and may
     # then miss the kernel's reply.
     NotebookClient.on_comm_open_jupyter_widget = lambda self, msg: None  # type: ignore[method-assign]
+    # Otherwise each kernel would compile the same solvers, and say so in a page.
+    subprocess.run([sys.executable, str(COMPILE_SOLVERS)], check=True)
     # The pages already share out the cores.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
 

@@ -23,7 +23,7 @@ class Settings:
     cache_bytes: float = 200 * 2**20
     progress: Progress | None = None
     patience: float = 0.5
-    """How cheap a step of SMO is beside one of Newton's method, from 1 when it is compiled."""
+    """A factor on SMO's steps before Newton's method takes over. Compiled SMO deserves 1."""
     exact: bool | None = None
     """Whether to finish exact to rounding. By default, small problems do."""
     many: bool = False

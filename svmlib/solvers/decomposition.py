@@ -95,7 +95,11 @@ class Run:
         if (K := _whole(problem, gram)) is not None:
             return self._minimise_whole(problem, K, c, g, objective)
         if self.memory is None:
-            self.memory = np.empty(min(int(self.meter.settings.cache_bytes / 8), n * n))
+            # A float32 copy of wide rows is paid for in part out of the cache.
+            room = self.meter.settings.cache_bytes
+            if isinstance(gram, ComputedGram) and gram.X.dtype == np.float32:
+                room -= min(gram.X.size * 4, room) / 2
+            self.memory = np.empty(min(int(room / 8), n * n))
         cache = RowCache(gram, self.memory)
         free, rounds = rows[:0], 0
         while True:

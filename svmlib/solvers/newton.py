@@ -90,7 +90,7 @@ def minimise(
         if solved and not violation > tol and not (gap and slack > allowed):
             if not gap or isinstance(space, KernelSpace) or space.drift(c) <= 5 * allowed:
                 break
-            # A sharper corner would only magnify what the rough linear solves leave over.
+            # w still lags behind c. A sharper corner would magnify that, so σ stays for a while.
             idle_rounds += 1 / 8
             continue
         idle_rounds += sigma == space.most_sigma and not slack < 0.7 * least_slack
