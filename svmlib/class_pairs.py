@@ -3,22 +3,26 @@
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
+from itertools import pairwise
+from typing import TypeAlias
 
 import numpy as np
 
-from svmlib.arrays import Array, Indices
-from svmlib.certificate import Certificate
-from svmlib.compiler import fast
+from svmlib.arrays import Array, Indices, slices
 from svmlib.gram import ComputedGram, Gram, in_memory, lazy, stored
 from svmlib.lazy_gram import MOST_WHOLE, LazyGram
-from svmlib.solvers import shrinking
-from svmlib.solvers.budget import EXACT_ROWS, Meter, smo_budget
-from svmlib.solvers.small import solve_small
+from svmlib.solvers.budget import EXACT_ROWS
+from svmlib.solvers.small import attempt
 from svmlib.solvers.spaces import suits_primal
 from svmlib.solvers.state import Solution
 from svmlib.threads import parallel_map, workers
 from svmlib.training import classify, require_positive
 from svmlib.training_set import TrainingSet
+
+Pair: TypeAlias = tuple[int, int]
+
+# Tiny pairs are solved this many to a call, which is still soon enough to hear Ctrl-C.
+_BATCH = 64
 
 
 class PairBlocks:
@@ -40,7 +44,7 @@ class PairBlocks:
 
 
 class PairSolver:
-    """Solves for any two of the groups, which list positions among the data's kept rows."""
+    """Solves for each two of the groups, which list positions among the data's kept rows."""
 
     def __init__(self, data: TrainingSet, groups: Sequence[Indices], C: float) -> None:
         require_positive("C", C)
@@ -50,8 +54,12 @@ class PairSolver:
             raise ValueError("Each class from 0 to k - 1 needs a row with some weight.")
         most = sizes[-1] + sizes[-2]
         primal = data.linear is not None and suits_primal(data.linear, most)
+        # Most pairs of many classes are far apart, and SMO is then done before Newton's method.
+        primal = primal and (k == 2 or most > EXACT_ROWS)
         self.source = _lazy_source(data, k) if most <= MOST_WHOLE and not primal else None
         self.quick = data.convex and np.isfinite(C) and (k > 2 or settings.many)
+        # A larger pair gets rows of its own, so that the driver can go on with their K.
+        self.tiny = self.quick and self.source is not None and most <= 300
         self.blocks = self.rough = None
         if k == 2:
             return
@@ -71,38 +79,56 @@ class PairSolver:
             if fits and not primal and isinstance(gram := self.rough or data.gram, ComputedGram):
                 self.blocks = PairBlocks(gram, groups)
 
-    def positions(self, i: int, j: int) -> Indices:
-        """Return the pair's rows, in the order of its variables."""
-        if len(self.groups) == 2:
-            return np.arange(len(self.costs))
-        return np.concatenate([self.groups[i], self.groups[j]])
+    def solve(self, pairs: Sequence[Pair], c: Array, start: Array | None) -> list[Solution]:
+        """Solve the pairs. `c` receives their coefficients, laid out as in `OneVsOne.c`."""
+        size = min(_BATCH, -(-len(pairs) // workers(len(pairs)))) if self.tiny else 1
+        batches = [pairs[run] for run in slices(len(pairs), size)]
 
-    def solve(self, i: int, j: int, positions: Indices, y: Array, start: Array | None) -> Solution:
-        """Solve the pair, given its `positions` with a label and perhaps a start for each."""
+        def solve_batch(batch: Sequence[Pair]) -> list[Solution]:
+            positions, y, ends, rivals = self._variables(batch)
+            places = rivals, self.data.kept[positions]
+            warm = np.zeros(len(y)) if start is None else start[places]
+            solutions = self._solve_batch(batch, positions, y, ends, warm)
+            c[places] = np.concatenate([solution.c for solution in solutions])
+            return solutions
+
+        return [solution for some in parallel_map(solve_batch, batches) for solution in some]
+
+    def _variables(self, batch: Sequence[Pair]) -> tuple[Indices, Array, Indices, Indices]:
+        """Return the pairs' rows end to end, their labels, where each pair ends, and rows of c."""
+        if len(self.groups) == 2:
+            n = len(self.costs)
+            y = np.ones(n)
+            y[self.groups[1]] = -1
+            return np.arange(n), y, np.array([0, n]), np.zeros(n, np.intp)
+        runs = [self.groups[group] for pair in batch for group in pair]
+        sizes = np.array([0, *map(len, runs)])
+        y = np.array([1.0, -1.0] * len(batch)).repeat(sizes[1:])
+        rivals = np.array([row for i, j in batch for row in (j - 1, i)]).repeat(sizes[1:])
+        return np.concatenate(runs), y, sizes.cumsum()[::2].copy(), rivals
+
+    def _solve_batch(
+        self, batch: Sequence[Pair], positions: Indices, y: Array, ends: Indices, c: Array
+    ) -> list[Solution]:
         source, rows, part = self.source, positions, None
-        # Only a tiny pair goes without rows of its own, whose K the driver could go on with.
-        if source is None or not self.quick or len(y) > 300:
-            part = self._rows(i, j, positions)
+        if source is None or not self.tiny:
+            part = self._rows(*batch[0], positions)
             if not (self.quick and (source or self.blocks) and isinstance(part.gram, LazyGram)):
-                return classify(part, y, self.C, start)
+                return [classify(part, y, self.C, c)]
             source, rows = part.gram, np.arange(len(y))
-        settings, X, n = self.data.settings, self.data.linear, len(y)
-        # A longer run gains by shrinking, which `solve_small` leaves to the driver.
-        budget = min(smo_budget(settings, n, 0), 3 * shrinking.first_burst(n))
-        meter = Meter(settings)
-        start = np.zeros(n) if start is None else start
-        limits = settings.reachable_tol, min(budget, meter.left), bool(settings.exact)
-        c, steps, w_squared, (b, fields, error), done = fast(solve_small)(
-            source, rows, y, self.costs[positions], start, *limits
-        )
-        certificate = Certificate(*fields)
-        meter.count(steps, certificate.kkt_violation)
-        if done:
-            w = None if X is None else c @ X[positions]
-            return Solution(c, b, w, w_squared, certificate, error, steps)
-        part = copy(part or self._rows(i, j, positions))
-        part.settings = replace(part.settings, steps_taken=steps)
-        return classify(part, y, self.C, c)
+        solutions = []
+        attempts = attempt(source, rows, y, self.costs[positions], c, ends, self.data.settings)
+        for pair, (first, last), (solution, done) in zip(
+            batch, pairwise(ends), attempts, strict=True
+        ):
+            if not done:
+                data = copy(part or self._rows(*pair, positions[first:last]))
+                data.settings = replace(data.settings, steps_taken=solution.steps)
+                solution = classify(data, y[first:last], self.C, solution.c)
+            elif (X := self.data.linear) is not None:
+                solution = solution._replace(w=solution.c @ X[positions[first:last]])
+            solutions.append(solution)
+        return solutions
 
     def _rows(self, i: int, j: int, positions: Indices) -> TrainingSet:
         if len(self.groups) == 2:

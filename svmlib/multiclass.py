@@ -23,7 +23,6 @@ from svmlib.losses import multiclass_hinge, multiclass_objective, multiclass_sub
 from svmlib.models import LinearModel, Precomputed, kernel_scores
 from svmlib.solvers.budget import Settings
 from svmlib.solvers.gradient import Adam, Rule
-from svmlib.threads import parallel_map
 from svmlib.training import LINEAR, classify
 from svmlib.training_set import Fit, TrainingSet
 
@@ -154,19 +153,11 @@ def classify_pairs(
     c = np.zeros((k - 1, len(labels)))
     solver = PairSolver(data, [(kept == i).nonzero()[0] for i in range(k)], C)
 
-    def fit_pair(pair: tuple[int, int]) -> PairFit:
-        i, j = pair
-        positions = solver.positions(i, j)
-        first = kept[positions] == i
-        places = np.where(first, j - 1, i), data.kept[positions]
-        warm = None if start is None else start[places]
-        found = solver.solve(i, j, positions, np.where(first, 1.0, -1.0), warm)
-        c[places] = found.c
+    fits = []
+    for found in solver.solve(pairs(k), c, start):
         linear = None if found.w is None else LinearModel(found.w, found.b, data.centre)
         b = linear.b if linear else found.b
-        return PairFit(b, linear, found.certificate, found.steps, found.warning)
-
-    fits = parallel_map(fit_pair, pairs(k))
+        fits.append(PairFit(b, linear, found.certificate, found.steps, found.warning))
     used = c.any(axis=0)
     support = [(used & (labels == i)).nonzero()[0] for i in range(k)]
     needed = data.linear is None and not isinstance(data.kernel, Precomputed)

@@ -27,7 +27,7 @@ class Settings:
     exact: bool | None = None
     """Whether to finish exact to rounding. By default, small problems do."""
     many: bool = False
-    """Whether the fit is one of many small ones, which repay compiling `solve_small`."""
+    """Whether the fit is one of many small ones, which repay compiling `small.py`."""
     steps_taken: int = 0
     """The steps of SMO that went into the start, and count against the budgets."""
 

@@ -30,7 +30,7 @@ _ENTRIES: list[Function] = [
     lazy_gram.lazy_times,
     newton.advance,
     newton.measure,
-    small.solve_small,
+    small.solve_each,
     smo.run,
     spaces.kernel_move,
     spaces.weight_move,
@@ -57,6 +57,7 @@ _PARTS: list[Function] = [
     rounding.kernel_noise,
     rounding.snap,
     rounding.widening,
+    small.solve_small,
     smo.choose_pair,
     smo.take_step,
     spaces.kernel_scores,
@@ -106,7 +107,7 @@ def load() -> None:
         except RuntimeError:
             # No folder can hold the machine code, and compiling in every process would not pay.
             return
-    _announce(built[small.solve_small])
+    _announce(built[small.solve_each])
     compiler.machine_code.update(built)
 
 

@@ -85,8 +85,8 @@ def _run_smo_while_cheaper(fit: FitState, target: float, attempt: int) -> bool:
         equations = free if fit.X is None else min(free, fit.X.shape[1])
         budget = smo_budget(fit.settings, n, equations)
         low, high = intercept_range(problem, fit.c, fit.g)
-        if low - high < 0.03 * problem.scale:
-            # This far along, SMO is unlikely to be crawling.
+        if low - high < 0.03 * problem.scale and (fit.X is None or equations > 60):
+            # This far along SMO is unlikely to crawl, unless K has the low rank of a few columns.
             budget *= 3
         left = 2**attempt * max(budget, least) - (meter.steps - first)
         if left < n / 4 or not meter.left:
