@@ -118,10 +118,9 @@ def _train_hard_margin(data: TrainingSet, y: Array, start: Array | None) -> Solu
     variances = column_variances(data.linear)
     fit = _train_capped(data, y, start, 1e16 / variances[variances > 0].min(initial=np.inf) or 1.0)
     if fit.warning is not None:
-        if len(y) > EXACT_ROWS:
-            # So many rows may have hidden the proof. Look among those that push hardest.
-            soft = problems.classification(y, 1e3 / (data.gram.diagonal.max() or 1.0))
-            few = np.argsort(-np.abs(data.solve(soft, None).c))[:EXACT_ROWS]
+        # Rounding may have hidden the proof, so look for it among the rows that pushed hardest.
+        hardest = np.argsort(-np.abs(fit.c))
+        for few in (hardest[:size] for size in (2, 32, EXACT_ROWS) if size < len(y)):
             if abs(y[few].sum()) < len(few):
                 train_classifier(data.linear[few], y[few], np.inf)
         # Whether a plane separates does not depend on the units, so ask again in kinder ones.
