@@ -48,7 +48,7 @@ def classify(data: TrainingSet, y: Array, C: float, start: Array | None = None) 
     require_positive("C", C)
     if abs(y.sum()) == len(y):
         raise ValueError("A classifier needs two classes, but the data has only one class.")
-    if np.inf == C:
+    if np.isinf(C):
         return _train_hard_margin(data, y, start)
     return data.solve(problems.classification(y, C * data.weights), start)
 

@@ -111,8 +111,6 @@ class TrainingSet:
             return stored(K)
         if isinstance(self.kernel, Linear):
             self.linear = X
-        elif X.shape[0] > EXACT_ROWS and not self.settings.exact:
-            self.rough = rough_gram(gram, sizes)
         if self.linear is not None and (suits_primal(X) or suits_coordinates(X)):
             return gram
         # For wide rows, one symmetric product costs less than the many blocks that SMO would ask.
@@ -121,9 +119,12 @@ class TrainingSet:
             return stored(gram.block())
         room = max(min(MOST_WHOLE, (self.settings.cache_bytes / 8) ** 0.5), EXACT_ROWS)
         if n <= room and (on_demand := lazy(gram)):
-            self.rough = None
             return on_demand
-        return stored(gram.block()) if n <= EXACT_ROWS else gram
+        if n <= EXACT_ROWS:
+            return stored(gram.block())
+        if self.linear is None and not self.settings.exact:
+            self.rough = rough_gram(gram, sizes)
+        return gram
 
     def subset(self, positions: Indices, gram: Gram | None = None) -> "TrainingSet":
         """Return some of the kept rows, by position. Pass their kernel matrix if it is at hand."""
